@@ -1,0 +1,146 @@
+//! Handles: Java objects that hold one C value in `nativePointer`, and nothing else.
+
+use std::fmt;
+
+use super::{Arg, Param, Succeeded, Value};
+use crate::cuda::Opaque;
+use crate::error::Result;
+use crate::jvm::{Extends, Field, Obj, Passed};
+use crate::{debug, java_class};
+
+java_class!(pub enum NativePointerObject = "jcuda/NativePointerObject");
+
+pub(super) static NATIVE_POINTER: Field<NativePointerObject, i64> = Field::new("nativePointer");
+
+/// A handle or an address: one word, which Java holds as a number.
+pub trait Handle: Value + Default {
+    fn opaque(self) -> Opaque;
+}
+
+#[inline]
+pub fn load_handle<C: Extends<NativePointerObject>>(from: &Obj<C>) -> Result<i64> {
+    from.get(&NATIVE_POINTER)
+}
+
+#[inline]
+pub fn store_handle<C>(into: &Obj<C>, value: i64, _: &Succeeded) -> Result
+where
+    C: Extends<NativePointerObject>,
+{
+    into.set(&NATIVE_POINTER, value)
+}
+
+/// Declares one-word C types, each with the Java class of the same name.
+#[macro_export]
+macro_rules! handles {
+    ($package:literal: $($name:ident($repr:ty)),* $(,)?) => {$(
+        $crate::word!($name($repr), concat!($package, "/", stringify!($name)), [],
+            $crate::args::expansion::load_handle, $crate::args::expansion::store_handle);
+    )*};
+}
+
+/// A one-word value, with the functions that read and write its Java object.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! word {
+    ($name:ident($repr:ty), $class:expr, [$($base:ty),*], $load:path, $store:path) => {
+        #[allow(non_camel_case_types)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name(pub $repr);
+
+        $crate::java_class!($name = $class, extends $crate::args::NativePointerObject $(, extends $base)*);
+        $crate::creatable!($name);
+        $crate::nested_member!($name, null_is_zero: true);
+
+        const _: () = {
+            use $crate::args::{Handle, Loans, ObjectArg, Param, Succeeded, Value};
+            use $crate::error::Result;
+            use $crate::jvm::Obj;
+
+            #[allow(unsafe_code)]
+            // SAFETY: a number.
+            unsafe impl $crate::memory::Plain for $name {}
+
+            impl std::fmt::Debug for $name {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    write!(f, "{:#x}", self.0)
+                }
+            }
+
+            impl Handle for $name {
+                fn opaque(self) -> $crate::cuda::Opaque {
+                    $crate::cuda::Opaque(self.0 as usize)
+                }
+            }
+
+            impl Value for $name {
+                type Class = Self;
+                #[inline]
+                fn load(&mut self, from: &Obj<Self>, _: Param, _: &mut Loans) -> Result {
+                    $load(from).map(|value| self.0 = value as $repr)
+                }
+                #[inline]
+                fn store(&self, into: &Obj<Self>, _: Param, done: &Succeeded) -> Result {
+                    $store(into, self.0 as i64, done)
+                }
+            }
+
+            impl ObjectArg for $name {
+                type Class = Self;
+                type Known = Self;
+                type Rule = ();
+                type C = Self;
+                #[inline]
+                fn see(_: Param, object: &Obj<Self>) -> Result<Self> {
+                    $load(object).map(|value| Self(value as $repr))
+                }
+                #[inline]
+                fn take(at: Param, object: Obj<Self>, (): ()) -> Result<Self> {
+                    Self::see(at, &object)
+                }
+                #[inline]
+                fn to_c(&mut self) -> Result<Self> {
+                    Ok(*self)
+                }
+            }
+        };
+    };
+}
+
+/// The stream on which a copy or a fill is queued. Null is stream 0. Debug mode waits for it.
+pub struct Queue<S> {
+    pub stream: S,
+    at: Param,
+}
+
+impl<S: Handle> Arg for Queue<S> {
+    type Java = Passed<S::Class>;
+    type Known = S;
+    type Rule = ();
+    type C = S;
+
+    #[inline]
+    fn inspect(at: Param, java: Self::Java) -> Result<S> {
+        let load = |object| super::value::load_by_value(&object, at);
+        java.object(at.jvm).map_or(Ok(S::default()), load)
+    }
+    #[inline]
+    fn read(at: Param, java: Self::Java, (): ()) -> Result<Self> {
+        Ok(Self { stream: Self::inspect(at, java)?, at })
+    }
+    #[inline]
+    fn lower(&mut self) -> Result<S> {
+        Ok(self.stream)
+    }
+    #[inline]
+    fn settle(&mut self) -> Result {
+        debug::wait(self.at.call(), self.stream.opaque(), None)
+    }
+}
+
+impl<S: Handle> fmt::Debug for Queue<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.stream.fmt(f)
+    }
+}

@@ -1,0 +1,251 @@
+//! Kernel parameters. Values are copied at every launch, and nothing is pinned or written back.
+
+mod arena;
+mod java_walk;
+
+use std::fmt;
+
+use self::arena::{Arena, Borrowed, CELL_BYTES, MAX_CELLS, MAX_PARAMETERS};
+use super::mirror::{MAX_DEPTH, too_deep};
+use super::pointer::Elements;
+use super::{ObjectArg, Param, Pointer, Target};
+use crate::cuda::Opaque;
+use crate::error::Result;
+use crate::jvm::Obj;
+use crate::settings;
+
+const WORD: usize = size_of::<usize>();
+
+/// What Java has behind one slot.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Provided {
+    /// Unknown for a bare address.
+    pub bytes: Option<usize>,
+    /// Whether it is one number or one handle, so that a parameter of another size is a mistake.
+    pub is_single: bool,
+}
+
+/// The general walk, through JNI.
+struct Walk<'arena> {
+    arena: &'arena mut Arena,
+    at: Param,
+}
+
+impl Walk<'_> {
+    fn cell(&mut self, len: usize) -> Result<usize> {
+        if self.arena.cells_in_use() == MAX_CELLS {
+            return Err(self.at.refuse(format_args!("leads to more than {MAX_CELLS} values")));
+        }
+        self.arena.take_cell(len.min(CELL_BYTES))
+    }
+
+    /// Gives the address of a target. At depth 0 CUDA reads a value there, so Java memory is
+    /// copied. Deeper, the address is itself the value, so a direct buffer's must be the real one.
+    fn place(&mut self, target: Target, depth: usize) -> Result<(usize, Provided)> {
+        let (cell, skipped, provided) = match target {
+            Target::Address(address) => return Ok((address, Provided::default())),
+            Target::Memory(memory) => {
+                if let Some(address) = memory.address().filter(|_| depth > 0) {
+                    return Ok((address, Provided::default()));
+                }
+                let cell = self.cell(memory.remaining())?;
+                memory.bytes.read(self.at.jvm, memory.offset, self.arena.cell(cell))?;
+                let is_single = memory.bytes.element_size() == Some(memory.bytes.size());
+                (cell, 0, Provided { bytes: Some(memory.remaining()), is_single })
+            }
+            Target::Table(elements, offset) => {
+                let count = elements.length();
+                let cell = self.table(&elements, offset / WORD..count, depth)?;
+                (
+                    cell,
+                    offset % WORD,
+                    Provided { bytes: Some(count * WORD - offset), is_single: count == 1 },
+                )
+            }
+        };
+        Ok((self.arena.cell(cell).as_ptr() as usize + skipped, provided))
+    }
+
+    fn table(
+        &mut self,
+        elements: &Obj<Elements>,
+        slots: std::ops::Range<usize>,
+        depth: usize,
+    ) -> Result<usize> {
+        if depth == MAX_DEPTH {
+            return Err(too_deep(self.at));
+        }
+        let cell = self.cell(slots.len() * WORD)?;
+        for (slot, index) in slots.take(CELL_BYTES / WORD).enumerate() {
+            let (value, _) = self.element(elements, index, depth + 1)?;
+            self.arena.cell(cell)[slot * WORD..][..WORD].copy_from_slice(&value.to_ne_bytes());
+        }
+        Ok(cell)
+    }
+
+    fn element(
+        &mut self,
+        elements: &Obj<Elements>,
+        index: usize,
+        depth: usize,
+    ) -> Result<(usize, Provided)> {
+        let target = Target::of_element(elements.element(index)?, self.at, false)?;
+        self.place(target, depth)
+    }
+
+    /// Resolves each slot of the outer list, unless that is a bare address, which is given back.
+    fn list(
+        &mut self,
+        list: &Obj<Pointer>,
+        mut each: impl FnMut(&mut Arena, usize, Provided),
+    ) -> Result<Option<usize>> {
+        let at = self.at;
+        let limit = |count: usize| match count {
+            ..=MAX_PARAMETERS => Ok(count),
+            _ => Err(at.refuse(format_args!("may have {MAX_PARAMETERS} entries, but has {count}"))),
+        };
+        match Target::of(list, at, false)? {
+            Target::Address(address) => return Ok(Some(address)),
+            Target::Table(_, offset) if offset % WORD != 0 => {
+                return Err(at.refuse(format_args!(
+                    "needs a byte offset that is a multiple of 8, but has {offset}"
+                )));
+            }
+            Target::Table(elements, offset) => {
+                let first = offset / WORD;
+                for index in first..first + limit(elements.length() - first)? {
+                    let (address, provided) = self.element(&elements, index, 0)?;
+                    each(self.arena, address, provided);
+                }
+            }
+            // An array or a buffer of raw addresses.
+            Target::Memory(memory) => {
+                for index in 0..(memory.remaining() / WORD).min(MAX_PARAMETERS) {
+                    let mut word = [0; WORD];
+                    memory.bytes.read(at.jvm, memory.offset + index * WORD, &mut word)?;
+                    each(self.arena, usize::from_ne_bytes(word), Provided::default());
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The `kernelParams` of a launch.
+pub struct KernelArgs {
+    table: Opaque,
+    /// Recorded in debug mode only, and only for a list whose length is known.
+    pub provided: Option<Vec<Provided>>,
+    pub at: Param,
+    arena: Borrowed,
+}
+
+impl ObjectArg for KernelArgs {
+    type Class = Pointer;
+    type Known = ();
+    type Rule = ();
+    type C = Opaque;
+
+    #[inline]
+    fn take(at: Param, list: Obj<Pointer>, (): ()) -> Result<Self> {
+        let mut borrowed = Borrowed::take()?;
+        let arena = borrowed.arena();
+        let (mut table, mut provided) = (arena.table(), settings::debug().then(Vec::new));
+        if provided.is_some() || !java_walk::fill(arena, &list)? {
+            let bare = Walk { arena, at }.list(&list, |arena, address, behind| {
+                arena.push_slot(address);
+                provided.iter_mut().for_each(|provided| provided.push(behind));
+            })?;
+            if let Some(address) = bare {
+                (table, provided) = (address, None);
+            }
+        }
+        Ok(Self { table: Opaque(table), provided, at, arena: borrowed })
+    }
+
+    #[inline]
+    fn to_c(&mut self) -> Result<Opaque> {
+        Ok(self.table)
+    }
+}
+
+/// The `extra` of a launch: pairs of a key and a value. The zeroes after it read as its end.
+pub struct Extra {
+    table: Opaque,
+    _arena: Borrowed,
+}
+
+impl ObjectArg for Extra {
+    type Class = Pointer;
+    type Known = ();
+    type Rule = ();
+    type C = Opaque;
+
+    fn take(at: Param, list: Obj<Pointer>, (): ()) -> Result<Self> {
+        let mut borrowed = Borrowed::take()?;
+        let arena = borrowed.arena();
+        let cell = arena.take_cell(ExtraPairs::MAX * WORD)?;
+        let mut pairs = ExtraPairs::default();
+        let bare = Walk { arena, at }
+            .list(&list, |arena, value, behind| pairs.push(arena, cell, value, behind))?;
+        pairs.check(at)?;
+        let table = bare.unwrap_or(arena.cell(cell).as_ptr() as usize);
+        Ok(Self { table: Opaque(table), _arena: borrowed })
+    }
+
+    fn to_c(&mut self) -> Result<Opaque> {
+        Ok(self.table)
+    }
+}
+
+/// Follows the pairs of `extra`, to compare its buffer with the size that it claims for it.
+#[derive(Default)]
+struct ExtraPairs {
+    count: usize,
+    key: usize,
+    buffer: Option<usize>,
+    claimed: usize,
+}
+
+impl ExtraPairs {
+    const MAX: usize = 64;
+    const BUFFER_POINTER: usize = 1;
+    const BUFFER_SIZE: usize = 2;
+
+    fn push(&mut self, arena: &mut Arena, table: usize, value: usize, behind: Provided) {
+        if let Some(slot) = arena.cell(table).get_mut(self.count * WORD..(self.count + 1) * WORD) {
+            slot.copy_from_slice(&value.to_ne_bytes());
+        }
+        match (self.count % 2, self.key, behind.bytes) {
+            (0, ..) => self.key = value,
+            (_, Self::BUFFER_POINTER, bytes) => self.buffer = bytes,
+            (_, Self::BUFFER_SIZE, Some(_)) => self.claimed = arena.word_at(value),
+            _ => {}
+        }
+        self.count += 1;
+    }
+
+    fn check(&self, at: Param) -> Result {
+        if self.count > Self::MAX {
+            return Err(at.refuse(format_args!(
+                "may have {} entries, but has {}",
+                Self::MAX,
+                self.count
+            )));
+        }
+        let claimed = super::Span::from(self.claimed);
+        self.buffer.map_or(Ok(()), |bytes| claimed.require_within(bytes.min(CELL_BYTES), at))
+    }
+}
+
+impl fmt::Debug for KernelArgs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.arena.fmt(f)
+    }
+}
+
+impl fmt::Debug for Extra {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table.fmt(f)
+    }
+}

@@ -1,0 +1,84 @@
+//! Where an argument stands, and the exceptions that name it.
+
+use std::fmt::Display;
+
+use crate::error::{Exception, Failure, Result};
+use crate::jvm::{Jvm, Obj};
+
+/// One parameter of one call.
+pub struct Site {
+    pub call: &'static str,
+    pub name: &'static str,
+}
+
+impl Site {
+    pub fn parameter(&self) -> &'static str {
+        self.name.trim_start_matches("r#")
+    }
+}
+
+/// An argument, or a field within it, that is being read on this thread.
+#[derive(Clone, Copy)]
+pub struct Param {
+    pub(super) jvm: Jvm,
+    site: &'static Site,
+    field: Option<&'static &'static str>,
+}
+
+impl Param {
+    #[inline]
+    pub(crate) fn new(jvm: Jvm, site: &'static Site) -> Self {
+        Self { jvm, site, field: None }
+    }
+
+    pub fn call(self) -> &'static str {
+        self.site.call
+    }
+
+    pub(super) fn field(self, name: &'static &'static str) -> Self {
+        Self { field: Some(name), ..self }
+    }
+
+    fn name(self) -> String {
+        match self.field {
+            Some(field) => format!("{}.{}", self.site.parameter(), field.trim_start_matches("r#")),
+            None => self.site.parameter().into(),
+        }
+    }
+
+    /// The wording is JCuda's, which programs may match.
+    #[cold]
+    pub(crate) fn null(self) -> Failure {
+        Exception::NullPointer.with(format!(
+            "Parameter '{}' is null for {}",
+            self.name(),
+            self.call()
+        ))
+    }
+
+    #[inline]
+    pub(crate) fn require<C>(self, object: Option<Obj<C>>) -> Result<Obj<C>> {
+        object.ok_or_else(|| self.null())
+    }
+
+    #[cold]
+    pub(super) fn throw(self, exception: Exception, complaint: impl Display) -> Failure {
+        exception.with(format!("Parameter '{}' of {} {complaint}", self.name(), self.call()))
+    }
+
+    /// An `IllegalArgumentException`. The complaint ends the sentence "Parameter 'p' of f ...".
+    pub fn refuse(self, complaint: impl Display) -> Failure {
+        self.throw(Exception::IllegalArgument, complaint)
+    }
+
+    /// Refuses an array that is shorter than `needed`.
+    #[inline]
+    pub(super) fn require_length(self, exception: Exception, needed: usize, has: usize) -> Result {
+        if has < needed {
+            return Err(
+                self.throw(exception, format_args!("needs a length of {needed}, but has {has}"))
+            );
+        }
+        Ok(())
+    }
+}

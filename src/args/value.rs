@@ -1,0 +1,195 @@
+//! C values that a Java object carries, and the arguments that pass one by address.
+
+use std::fmt::{self, Debug};
+
+use super::{Failed, Loans, ObjectArg, Param, Site, Succeeded, arg};
+use crate::error::{Exception, Result};
+use crate::jvm::{Array, Jvm, Obj, Passed, Reference};
+use crate::memory::Plain;
+use crate::native::Reply;
+
+/// A C value with a Java carrier: a handle object, a struct object, or element 0 of an array.
+pub trait Value: Plain + Debug {
+    type Class: Reference;
+    /// Whether it points at Java memory, so that only `Lent` may pass it.
+    const LENDS: bool = false;
+
+    /// Fills `self`, which starts zeroed.
+    fn load(&mut self, from: &Obj<Self::Class>, at: Param, loans: &mut Loans) -> Result;
+    /// Refuses a carrier that `store` could not fill.
+    #[inline]
+    fn check(_into: &Obj<Self::Class>, _: Param) -> Result {
+        Ok(())
+    }
+    fn store(&self, into: &Obj<Self::Class>, at: Param, done: &Succeeded) -> Result;
+}
+
+/// A value whose carrier can be made anew.
+pub trait Create: Value {
+    fn create(jvm: Jvm) -> Result<Obj<Self::Class>>;
+}
+
+macro_rules! array_values {
+    ($($ty:ty),*) => {$(
+        impl Value for $ty {
+            type Class = Array<Self>;
+
+            fn load(&mut self, from: &Obj<Array<Self>>, at: Param, _: &mut Loans) -> Result {
+                at.require_length(Exception::IllegalArgument, 1, from.length())?;
+                from.read(0, std::slice::from_mut(self))
+            }
+            #[inline]
+            fn check(into: &Obj<Array<Self>>, at: Param) -> Result {
+                at.require_length(Exception::ArrayIndexOutOfBounds, 1, into.length())
+            }
+            #[inline]
+            fn store(&self, into: &Obj<Array<Self>>, _: Param, _: &Succeeded) -> Result {
+                into.write(0, &[*self])
+            }
+        }
+    )*};
+}
+array_values!(i32, u32, u64, usize, f32);
+
+/// Reads a value that points at no Java memory.
+#[inline]
+pub(super) fn load_by_value<T: Value>(from: &Obj<T::Class>, at: Param) -> Result<T> {
+    const { assert!(!T::LENDS, "a struct that points at Java memory must be passed as `Lent`") };
+    let mut value = T::zeroed();
+    value.load(from, at, &mut Loans::new(super::Timing::Now))?;
+    Ok(value)
+}
+
+pub(super) fn new_object<T: Create>(
+    value: &T,
+    at: Param,
+    done: &Succeeded,
+) -> Result<Obj<T::Class>> {
+    let object = T::create(at.jvm)?;
+    value.store(&object, at, done).map(|()| object)
+}
+
+/// A struct that is passed to CUDA, or returned to Java, by value.
+pub struct Copied<T>(pub T);
+
+impl<T: Value> ObjectArg for Copied<T> {
+    type Class = T::Class;
+    type Known = ();
+    type Rule = ();
+    type C = T;
+
+    fn take(at: Param, object: Obj<T::Class>, (): ()) -> Result<Self> {
+        load_by_value(&object, at).map(Self)
+    }
+    fn to_c(&mut self) -> Result<T> {
+        Ok(self.0)
+    }
+}
+
+impl<T: Create> Reply for Copied<T> {
+    type Java = Passed<T::Class>;
+    fn success(self, jvm: Jvm, site: &'static Site) -> Result<Self::Java> {
+        new_object(&self.0, Param::new(jvm, site), &arg::for_new_object()).map(Obj::into_result)
+    }
+    fn failure(_: i32) -> Self::Java {
+        Passed::NULL
+    }
+}
+
+impl<T: Debug> Debug for Copied<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// An input that CUDA reads through a pointer.
+pub struct In<T>(pub T);
+
+impl<T: Value> ObjectArg for In<T> {
+    type Class = T::Class;
+    type Known = ();
+    type Rule = ();
+    type C = *mut T;
+
+    fn take(at: Param, object: Obj<T::Class>, (): ()) -> Result<Self> {
+        load_by_value(&object, at).map(Self)
+    }
+    fn to_c(&mut self) -> Result<*mut T> {
+        Ok(&raw mut self.0)
+    }
+}
+
+impl<T: Debug> Debug for In<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A value that CUDA writes through a pointer. `Out`, `OutOrZero` and `InOut` name its kinds.
+pub struct Output<T: Value, const READ: bool, const ZERO_ON_FAILURE: bool> {
+    pub value: T,
+    carrier: Obj<T::Class>,
+    at: Param,
+}
+
+/// Written on success, and left alone on failure.
+pub type Out<T> = Output<T, false, false>;
+/// Written on success, and set to zero when CUDA fails, where programs know that from JCuda.
+pub type OutOrZero<T> = Output<T, false, true>;
+/// Read before the call, and written on success.
+pub type InOut<T> = Output<T, true, false>;
+
+impl<T: Value, const READ: bool, const ZERO: bool> ObjectArg for Output<T, READ, ZERO> {
+    type Class = T::Class;
+    type Known = ();
+    type Rule = ();
+    type C = *mut T;
+
+    #[inline]
+    fn take(at: Param, carrier: Obj<T::Class>, (): ()) -> Result<Self> {
+        const { assert!(!(READ && T::LENDS)) };
+        let mut value = T::zeroed();
+        if READ {
+            value.load(&carrier, at, &mut Loans::new(super::Timing::Now))?;
+        }
+        T::check(&carrier, at)?;
+        Ok(Self { value, carrier, at })
+    }
+    #[inline]
+    fn to_c(&mut self) -> Result<*mut T> {
+        Ok(&raw mut self.value)
+    }
+    #[inline]
+    fn write(&mut self, done: &Succeeded) -> Result {
+        self.value.store(&self.carrier, self.at, done)
+    }
+    fn write_failure(&mut self, failed: &Failed) -> Result {
+        if ZERO { T::zeroed().store(&self.carrier, self.at, failed.permit()) } else { Ok(()) }
+    }
+}
+
+impl<T: Value, const READ: bool, const ZERO: bool> Debug for Output<T, READ, ZERO> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+/// Gives a value a way to make its carrier, and lets `functions!` take it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! creatable {
+    ($ty:ident) => {
+        $crate::pass_by_value!($ty);
+
+        impl $crate::args::Create for $ty {
+            fn create(
+                jvm: $crate::jvm::Jvm,
+            ) -> $crate::error::Result<$crate::jvm::Obj<Self::Class>> {
+                use $crate::jvm::Method;
+                static NEW: Method<<$ty as $crate::args::Value>::Class, (), ()> =
+                    Method::constructor();
+                NEW.construct(jvm, ())
+            }
+        }
+    };
+}

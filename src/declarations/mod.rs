@@ -1,0 +1,45 @@
+//! Everything that the macros declare, collected so that tests can compare it with the published
+//! jar and with NVIDIA's headers. No declaration can be left out, since each registers itself.
+
+/// A Java class that the natives use.
+pub struct JavaClass {
+    pub name: &'static str,
+    pub bases: &'static [&'static str],
+}
+
+/// A native method. The descriptors are those of its parameters, then of its result.
+pub struct JavaNative {
+    pub export: &'static str,
+    pub descriptors: fn() -> Vec<String>,
+}
+
+/// A CUDA function. The types are the Rust names of its parameters, then of its result.
+pub struct CFunction {
+    pub library: &'static str,
+    /// The name that C programs write.
+    pub name: &'static str,
+    pub symbol: &'static str,
+    pub types: fn() -> Vec<&'static str>,
+}
+
+/// A C struct, or one member of a union, with the Java class that carries it.
+pub struct CStruct {
+    pub name: &'static str,
+    pub java_class: &'static str,
+    pub size: usize,
+    pub members: &'static [CMember],
+}
+
+pub struct CMember {
+    pub name: &'static str,
+    pub offset: usize,
+    pub size: usize,
+    pub rust_type: fn() -> &'static str,
+    /// `V` where Java has no such field.
+    pub java_descriptor: fn() -> String,
+}
+
+inventory::collect!(JavaClass);
+inventory::collect!(JavaNative);
+inventory::collect!(CFunction);
+inventory::collect!(CStruct);

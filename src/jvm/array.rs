@@ -1,0 +1,138 @@
+//! Java arrays, moved by region calls.
+
+use std::marker::PhantomData;
+use std::ptr::null_mut;
+
+use jni::sys::jobject;
+
+use super::{Jvm, Obj, Reference};
+use crate::error::Result;
+use crate::memory::{Plain, Scratch};
+
+/// A primitive array whose elements have the size and kind of `E`.
+pub struct Array<E>(PhantomData<fn() -> E>);
+
+/// An array of references to `C`.
+pub struct Objects<C>(PhantomData<fn() -> C>);
+
+impl<E: Element> Reference for Array<E> {
+    fn descriptor() -> String {
+        format!("[{}", E::DESCRIPTOR)
+    }
+}
+
+impl<C: Reference> Reference for Objects<C> {
+    fn descriptor() -> String {
+        format!("[{}", C::descriptor())
+    }
+}
+
+/// A C number that travels in a Java array. Unsigned ones use the signed type's bits.
+///
+/// The unsafe methods need a live array of this kind, and `len` elements at `items`.
+#[allow(clippy::missing_safety_doc)]
+pub trait Element: Plain + std::fmt::Debug {
+    const DESCRIPTOR: char;
+    unsafe fn get_region(jvm: Jvm, array: jobject, start: i32, len: i32, items: *mut Self);
+    unsafe fn set_region(jvm: Jvm, array: jobject, start: i32, len: i32, items: *const Self);
+}
+
+macro_rules! elements {
+    ($($($ty:ty),*: $descriptor:literal $get:ident $set:ident;)*) => {$($(
+        impl Element for $ty {
+            const DESCRIPTOR: char = $descriptor;
+            #[inline]
+            unsafe fn get_region(jvm: Jvm, array: jobject, start: i32, len: i32, to: *mut Self) {
+                // SAFETY: the caller's promise.
+                unsafe { jni!(jvm, $get, array, start, len, to.cast()) }
+            }
+            #[inline]
+            unsafe fn set_region(jvm: Jvm, array: jobject, start: i32, len: i32, from: *const Self) {
+                // SAFETY: the caller's promise.
+                unsafe { jni!(jvm, $set, array, start, len, from.cast()) }
+            }
+        }
+    )*)*};
+}
+
+// `u16` stands for Java's `char`.
+elements! {
+    u8: 'B' GetByteArrayRegion SetByteArrayRegion;
+    u16: 'C' GetCharArrayRegion SetCharArrayRegion;
+    i16: 'S' GetShortArrayRegion SetShortArrayRegion;
+    i32, u32: 'I' GetIntArrayRegion SetIntArrayRegion;
+    i64, u64, usize: 'J' GetLongArrayRegion SetLongArrayRegion;
+    f32: 'F' GetFloatArrayRegion SetFloatArrayRegion;
+    f64: 'D' GetDoubleArrayRegion SetDoubleArrayRegion;
+}
+
+const _: () = assert!(size_of::<usize>() == 8, "a `size_t` travels in a Java long");
+
+/// An index too large for JNI becomes one that the JVM refuses.
+#[inline]
+pub(super) fn index(value: usize) -> i32 {
+    i32::try_from(value).unwrap_or(-1)
+}
+
+#[inline]
+fn length<C>(array: &Obj<C>) -> usize {
+    // SAFETY: the callers hold an array.
+    unsafe { jni!(array.jvm(), GetArrayLength, array.raw()) as usize }
+}
+
+impl<E: Element> Obj<Array<E>> {
+    #[inline]
+    pub fn length(&self) -> usize {
+        length(self)
+    }
+
+    #[inline]
+    pub fn read(&self, start: usize, items: &mut [E]) -> Result {
+        let (start, len) = (index(start), index(items.len()));
+        // SAFETY: the slice has `len` elements, and the JVM checks the array's bounds.
+        unsafe { E::get_region(self.jvm(), self.raw(), start, len, items.as_mut_ptr()) };
+        self.jvm().check()
+    }
+
+    #[inline]
+    pub fn write(&self, start: usize, items: &[E]) -> Result {
+        let (start, len) = (index(start), index(items.len()));
+        // SAFETY: as in `read`.
+        unsafe { E::set_region(self.jvm(), self.raw(), start, len, items.as_ptr()) };
+        self.jvm().check()
+    }
+
+    /// A native copy of the first `len` elements.
+    pub fn prefix(&self, len: usize) -> Result<Scratch<E>> {
+        let mut items = Scratch::zeroed(len)?;
+        self.read(0, &mut items)?;
+        Ok(items)
+    }
+}
+
+impl<C> Obj<Objects<C>> {
+    #[inline]
+    pub fn length(&self) -> usize {
+        length(self)
+    }
+
+    #[inline]
+    pub fn element(&self, at: usize) -> Result<Option<Obj<C>>> {
+        let jvm = self.jvm();
+        // SAFETY: the JVM checks the bounds, and the elements are `C`s.
+        let element =
+            unsafe { Obj::adopt(jvm, jni!(jvm, GetObjectArrayElement, self.raw(), index(at))) };
+        // A failure gives null, so only null needs the check.
+        if element.is_none() {
+            jvm.check()?;
+        }
+        Ok(element)
+    }
+
+    pub fn set_element(&self, at: usize, element: Option<&Obj<C>>) -> Result {
+        let element = element.map_or(null_mut(), Obj::raw);
+        // SAFETY: the JVM checks the bounds and the element's class.
+        unsafe { jni!(self.jvm(), SetObjectArrayElement, self.raw(), index(at), element) };
+        self.jvm().check()
+    }
+}
