@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import platform
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -59,12 +58,13 @@ def _execute(
     words = [str(word) for word in command]
     environment = {**os.environ, **(env or {})}
     try:
-        done = subprocess.run(words, env=environment, cwd=cwd, stdout=stdout, encoding="utf-8")
+        return subprocess.run(
+            words, check=True, env=environment, cwd=cwd, stdout=stdout, encoding="utf-8"
+        ).stdout
     except FileNotFoundError:
         sys.exit(f"{words[0]} is not installed, or not on the PATH")
-    if done.returncode != 0:
-        sys.exit(f"Failed with status {done.returncode}: {' '.join(words)[:500]}")
-    return done.stdout
+    except subprocess.CalledProcessError as failure:
+        sys.exit(f"Failed with status {failure.returncode}: {' '.join(words)[:500]}")
 
 
 def run(*command: str | Path, env: Mapping[str, str] | None = None, cwd: Path = ROOT) -> None:
@@ -108,7 +108,7 @@ def digest(*inputs: object) -> str:
 def replacing(folder: Path) -> Iterator[Path]:
     """Yields an empty folder that takes the place of `folder` once it is filled without error."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=".partial", dir=folder.parent) as scratch:
         fresh = Path(scratch, "new")
         fresh.mkdir()
         yield fresh
@@ -125,13 +125,3 @@ def cached(folder: Path, key: str, fill: Callable[[Path], object]) -> Path:
             fill(fresh)
         stamp.write_text(key)
     return folder
-
-
-def link_or_copy(source: Path, link: Path) -> None:
-    """A relative symbolic link; on Windows, where links need a privilege, a copy."""
-    if not HOST.windows:
-        link.symlink_to(os.path.relpath(source, link.parent))
-    elif source.is_dir():
-        shutil.copytree(source, link)
-    else:
-        shutil.copy2(source, link)

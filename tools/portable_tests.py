@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Packs the built tests into one small folder, for a GPU machine without Java, Maven or network.
+
+Copy the folder there and start its run.sh. Parts that have not changed are not compressed again.
+"""
+
+from __future__ import annotations
+
+import argparse
+import lzma
+import shutil
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from layout import (
+    CACHE,
+    HOST,
+    JCUDA_VERSION,
+    NATIVES,
+    ROOT,
+    TARGET,
+    TESTBED,
+    cached,
+    digest,
+    java_tool,
+    output,
+    replacing,
+    report,
+    run,
+)
+from natives import file_name
+
+OPTIONAL_PARTS = ("nvrtc", "stock-nvptx", "jar")
+JAVA_MODULES = "java.logging,java.xml,java.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
+# A window larger than the PTX compiler, so that its second copy takes almost no room.
+COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 32 << 20}]
+ARCHIVE = "part.tar.xz"
+
+# Where a file goes in the unpacked folder, and where it comes from.
+Files = dict[str, Path]
+
+
+def _tree(place: str, folder: Path, keep: Callable[[str], bool] = lambda _: True) -> Files:
+    if not folder.is_dir():
+        report(f"Leaving out {place}: there is no {folder}")
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and keep(path.name))
+    return {f"{place}/{path.relative_to(folder)}": path for path in files}
+
+
+def _compress(files: Files, folder: Path) -> None:
+    with (
+        lzma.open(folder / ARCHIVE, "w", filters=COMPRESSION) as compressed,
+        tarfile.open(fileobj=compressed, mode="w") as archive,
+    ):
+        for place, path in files.items():
+            archive.add(path, place)
+
+
+def _archive(name: str, files: Files) -> Path:
+    key = digest(list(files), *files.values())
+    return cached(CACHE / "portable" / name, key, lambda to: _compress(files, to)) / ARCHIVE
+
+
+def _java_runtime() -> Path:
+    jlink = java_tool("jlink")
+
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            home = Path(scratch, "jdk")
+            slim = ["--no-header-files", "--no-man-pages", "--strip-java-debug-attributes"]
+            run(jlink, f"--add-modules={JAVA_MODULES}", *slim, f"--output={home}")
+            run("strip", "--strip-debug", *home.rglob("*.so"))
+            _compress(_tree("jdk", home), folder)
+
+    key = digest(JAVA_MODULES, output(jlink, "--version"))
+    return cached(CACHE / "portable" / "jdk", key, fill) / ARCHIVE
+
+
+def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
+    """Grouped by how often they change. NVRTC 13 is too large, so an installed toolkit serves."""
+    nvptx = file_name("nvptx", HOST)
+    ours = _tree(f"target/natives/{HOST}", natives)
+    ours |= _tree("target/testbed/planted", TESTBED / "planted")
+    tests = _tree("target/example-classes", TARGET / "example-classes")
+    for folder in classes:
+        tests |= _tree("target/test-classes", folder)
+    for name in ("double", "recorder"):
+        tests |= _tree(f"target/testbed/{name}", TESTBED / name)
+    published = _tree("target/testbed/stock", TESTBED / "stock", lambda name: name != nvptx)
+    published |= _tree("target/testbed/jars", TESTBED / "jars", lambda name: "natives" not in name)
+    for cuda in ("cuda/12", "cuda/13"):
+        published |= _tree(f"target/testbed/{cuda}", TESTBED / cuda, lambda name: "cudart" in name)
+    return {
+        "tests": tests,
+        "natives": dict(sorted(ours.items(), key=lambda entry: entry[1].name)),
+        "published": published,
+        "nvrtc": _tree("target/testbed/cuda/12", TESTBED / "cuda/12", lambda name: "nvrtc" in name),
+        "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
+        "jar": {"target/jcuda-rs.jar": TARGET / "jcuda-rs.jar"},
+    }
+
+
+def pack(out: Path, classes: Iterable[Path], natives: Path, without: list[str]) -> None:
+    with replacing(out) as folder:
+        shutil.copy(_java_runtime(), folder / "jdk.tar.xz")
+        for name, files in _parts(classes, natives).items():
+            if name not in without:
+                shutil.copy(_archive(name, files), folder / f"{name}.tar.xz")
+        script = (ROOT / "tools/portable_run.sh").read_text()
+        (folder / "run.sh").write_text(script.replace("@JCUDA_VERSION@", JCUDA_VERSION))
+        (folder / "run.sh").chmod(0o755)
+    report(f"{out}: {sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=TARGET / "portable")
+    parser.add_argument(
+        "--classes",
+        type=Path,
+        nargs="+",
+        default=[TARGET / "test-classes"],
+        help="folders of compiled tests and their resources",
+    )
+    parser.add_argument("--natives", type=Path, default=NATIVES / str(HOST))
+    parser.add_argument("--without", nargs="+", choices=OPTIONAL_PARTS, default=[])
+    pack(**vars(parser.parse_args()))
+
+
+if __name__ == "__main__":
+    main()

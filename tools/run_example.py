@@ -1,0 +1,20 @@
+#!/usr/bin/env python3
+"""Runs the built example on the packed jar, with NVRTC from the cache unless another is chosen."""
+
+from __future__ import annotations
+
+import os
+
+import fetch
+from layout import TARGET, java_tool, run
+
+
+def main() -> None:
+    nvrtc = os.environ.get("JCUDA_NVRTC_LIBRARY") or str(fetch.cuda(12))
+    class_path = os.pathsep.join([str(TARGET / "jcuda-rs.jar"), str(TARGET / "example-classes")])
+    options = ["--enable-native-access=ALL-UNNAMED", "-cp", class_path]
+    run(java_tool("java"), *options, "example.VectorAdd", env={"JCUDA_NVRTC_LIBRARY": nvrtc})
+
+
+if __name__ == "__main__":
+    main()
