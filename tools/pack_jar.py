@@ -40,8 +40,6 @@ def manifest() -> bytes:
         "Enable-Native-Access": "ALL-UNNAMED",
         "Implementation-Title": "jcuda-rs",
         "Implementation-Version": project_version(),
-            r'^version = "(.+)"', cargo_toml, re.MULTILINE
-        )[0],
         "Specification-Title": "JCuda",
         "Specification-Version": JCUDA_VERSION,
     }
@@ -51,36 +49,22 @@ def manifest() -> bytes:
 
 def entries_under(folder: Path, prefix: str = "") -> Entries:
     files = files_under(folder)
-    return {
-        prefix + file.relative_to(folder).as_posix(): file.read_bytes()
-        for file in files
-    }
+    return {prefix + file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def published_classes(jar: Path) -> Entries:
     with zipfile.ZipFile(jar) as archive:
         names = (name for name in archive.namelist() if name.endswith(".class"))
-        return {
-            name: archive.read(name)
-            for name in names
-            if not REPLACED_CLASSES.fullmatch(name)
-        }
+        return {name: archive.read(name) for name in names if not REPLACED_CLASSES.fullmatch(name)}
 
 
 def native_files(platform: Platform, folder: Path) -> Entries:
     """The four libraries and NVIDIA's runtime, but not the aliases for older JCuda versions."""
     names = [natives.file_name(api, platform) for api in natives.LIBRARIES]
-        pattern.format(f"{library}-{JCUDA_VERSION}-{folder.name}")
-        for library in LIBRARIES
-    ]
     missing = [name for name in names if not (folder / name).is_file()]
     if missing:
-        raise SystemExit(
-            f"{folder} lacks {', '.join(missing)}; build it again, or delete it"
-        )
-    names += [
-        file.name for file in folder.iterdir() if CUDA_RUNTIME.fullmatch(file.name)
-    ]
+        raise SystemExit(f"{folder} lacks {', '.join(missing)}; build it again, or delete it")
+    names += [file.name for file in folder.iterdir() if CUDA_RUNTIME.fullmatch(file.name)]
     return {name: (folder / name).read_bytes() for name in sorted(names)}
 
 
@@ -112,14 +96,9 @@ def platform_entries(platform: Platform, folder: Path) -> Entries:
 
 def write_jar(entries: Entries, out: Path) -> None:
     # Class path scanners need entries for folders, and JarInputStream needs the manifest first.
-    folders = {
-        name[: slash.end()] for name in entries for slash in re.finditer("/", name)
-    }
+    folders = {name[: slash.end()] for name in entries for slash in re.finditer("/", name)}
     first = {"META-INF/": b"", "META-INF/MANIFEST.MF": manifest()}
-    rest = {
-        name: entries.get(name, b"")
-        for name in sorted({*folders, *entries} - set(first))
-    }
+    rest = {name: entries.get(name, b"") for name in sorted({*folders, *entries} - set(first))}
     out.parent.mkdir(parents=True, exist_ok=True)
     partial = out.with_name(out.name + ".part")
     with zipfile.ZipFile(partial, "w") as jar:
@@ -127,9 +106,7 @@ def write_jar(entries: Entries, out: Path) -> None:
             entry = zipfile.ZipInfo(name, TIMESTAMP)
             entry.create_system = UNIX
             entry.external_attr = (0o40755 if entry.is_dir() else 0o100644) << 16
-            jar.writestr(
-                entry, content, zipfile.ZIP_DEFLATED if content else zipfile.ZIP_STORED
-            )
+            jar.writestr(entry, content, zipfile.ZIP_DEFLATED if content else zipfile.ZIP_STORED)
     partial.replace(out)
 
 
