@@ -1,0 +1,345 @@
+// The plain C contender. It mirrors Workloads.java, and tools/benchmark/worker.py describes the
+// protocol. Arguments: pinned or pageable, the PTX file, gpu or test-driver, serve or program.
+
+#define _GNU_SOURCE
+#include <cuda.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  BUFFERS = 6,
+  LARGEST_COPY = 256 << 20,
+  PROGRAM_BYTES = 64 << 20,
+  PROGRAM_LAUNCHES = 1000,
+  BATCH = 200,
+  CALLBACK_BATCH = 100,
+  SMALL_COPY = 64 << 10,
+  SMALL_COPY_BATCH = 10,
+  FEWEST_SAMPLES = 3,
+  MOST_SAMPLES = 4096,
+  PERIOD = 16381,
+};
+
+// The driver is opened at run time, so that this builds on a machine that has none.
+#define DRIVER_CALLS(X)                                                                          \
+  X(cuInit)                                                                                      \
+  X(cuDevicePrimaryCtxRetain) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxSynchronize)           \
+      X(cuModuleLoadData) X(cuModuleGetFunction) X(cuMemAlloc) X(cuMemAllocHost) X(cuMemcpyHtoD) \
+          X(cuMemcpyDtoH) X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy)            \
+              X(cuLaunchKernel) X(cuLaunchHostFunc)
+#define QUOTE(symbol) #symbol
+#define DECLARE(name) __typeof__(name)* name;
+#define LOOK_UP(name) cu.name = look_up("libcuda.so.1", QUOTE(name));
+
+static struct {
+  DRIVER_CALLS(DECLARE)
+} cu;
+
+static int (*runtime_get_device)(int*);
+static CUcontext context;
+static CUmodule module;
+static CUdeviceptr buffers[BUFFERS];
+static float* host;
+static bool kernels_run;
+static int pattern;
+static int millis;
+
+typedef struct {
+  const char* symbol;
+  int steps, counters;
+} Kernel;
+
+static const Kernel TALLY4 = {"tally4", 1, 3};
+static const Kernel TALLY12 = {"tally12", 6, 6};
+
+// What a timed action works on. Each uses the members that it needs.
+typedef struct {
+  CUstream stream;
+  CUfunction function;
+  void* parameters[2 * BUFFERS];
+  size_t size;
+  long callbacks;
+} Job;
+
+typedef void (*Action)(Job*);
+
+typedef struct {
+  double nanoseconds;
+  long runs;
+} Timing;
+
+static void require(bool condition, const char* otherwise) {
+  if (!condition) {
+    fprintf(stderr, "%s\n", otherwise);
+    exit(1);
+  }
+}
+
+static void check(int status) {
+  if (status != 0) {
+    fprintf(stderr, "a CUDA call failed with code %d\n", status);
+    exit(1);
+  }
+}
+
+static void* look_up(const char* library, const char* name) {
+  void* handle = dlopen(library, RTLD_LAZY);
+  void* symbol = handle ? dlsym(handle, name) : NULL;
+  if (!symbol) require(false, dlerror());
+  return symbol;
+}
+
+static long now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000L + time.tv_nsec;
+}
+
+static long time_batch(int batch, Action action, Job* job) {
+  long start = now();
+  for (int i = 0; i < batch; i++) action(job);
+  return now() - start;
+}
+
+static int compare(const void* a, const void* b) {
+  long left = *(const long*)a, right = *(const long*)b;
+  return (left > right) - (left < right);
+}
+
+// The first batch is left out, and settle runs untimed after each.
+static Timing sample(int batch, Action action, Action settle, Job* job) {
+  time_batch(batch, action, job);
+  if (settle) settle(job);
+  long samples[MOST_SAMPLES];
+  int count = 0;
+  long end = now() + millis * 1000000L;
+  while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && now() < end)) {
+    samples[count++] = time_batch(batch, action, job);
+    if (settle) settle(job);
+  }
+  qsort(samples, count, sizeof *samples, compare);
+  return (Timing){(double)samples[count / 2] / batch, (count + 1L) * batch};
+}
+
+static void query_driver(Job* job __attribute__((unused))) {
+  CUdevice device = -1;
+  check(cu.cuCtxGetDevice(&device));
+  require(device == 0, "not device 0");
+}
+
+static void query_runtime(Job* job __attribute__((unused))) {
+  int device = -1;
+  check(runtime_get_device(&device));
+  require(device == 0, "not device 0");
+}
+
+static void drain(Job* job) { check(cu.cuStreamSynchronize(job->stream)); }
+
+static void launch(Job* job) {
+  check(cu.cuLaunchKernel(job->function, 1, 1, 1, 1, 1, 1, 0, job->stream, job->parameters, NULL));
+}
+
+static void upload(Job* job) {
+  check(cu.cuMemcpyHtoD(buffers[0], host, job->size));
+  check(cu.cuCtxSynchronize());
+}
+
+static void download(Job* job) {
+  check(cu.cuMemcpyDtoH(host, buffers[0], job->size));
+  check(cu.cuCtxSynchronize());
+}
+
+static void count_callback(void* job) { ((Job*)job)->callbacks++; }
+
+static void callback_batch(Job* job) {
+  for (int i = 0; i < CALLBACK_BATCH; i++) {
+    check(cu.cuLaunchHostFunc(job->stream, count_callback, job));
+  }
+  drain(job);
+}
+
+static Job open_lane(const Kernel* kernel) {
+  static int steps[BUFFERS] = {1, 2, 3, 4, 5, 6};
+  Job job = {0};
+  check(cu.cuCtxSetCurrent(context));
+  check(cu.cuStreamCreate(&job.stream, CU_STREAM_NON_BLOCKING));
+  check(cu.cuModuleGetFunction(&job.function, module, kernel->symbol));
+  for (int i = 0; i < kernel->steps; i++) job.parameters[i] = &steps[i];
+  for (int i = 0; i < kernel->counters; i++) job.parameters[kernel->steps + i] = &buffers[i];
+  return job;
+}
+
+// Fills the host buffer with a repeating sequence, or with `verify` compares it with that.
+static void visit_pattern(size_t size, int first, bool verify) {
+  float period[PERIOD];
+  for (int i = 0; i < PERIOD; i++) period[i] = first + i;
+  for (size_t at = 0; at < size; at += sizeof period) {
+    size_t length = size - at < sizeof period ? size - at : sizeof period;
+    if (verify) {
+      require(!memcmp((char*)host + at, period, length), "the data came back wrong");
+    } else {
+      memcpy((char*)host + at, period, length);
+    }
+  }
+}
+
+static void clear_counters(void) {
+  float zero = 0;
+  for (int i = 0; i < BUFFERS; i++) check(cu.cuMemcpyHtoD(buffers[i], &zero, sizeof zero));
+  check(cu.cuCtxSynchronize());
+}
+
+static void check_counters(const Kernel* kernel, long launches) {
+  for (int i = 0; kernels_run && i < kernel->counters; i++) {
+    float counter;
+    check(cu.cuMemcpyDtoH(&counter, buffers[i], sizeof counter));
+    require(counter == launches * (i % kernel->steps + 1), "a counter is wrong");
+  }
+}
+
+static double time_device_query(const char* api) {
+  if (!strcmp(api, "driver")) return sample(BATCH, query_driver, NULL, NULL).nanoseconds;
+  runtime_get_device = look_up("libcudart.so.12", "cudaGetDevice");
+  return sample(BATCH, query_runtime, NULL, NULL).nanoseconds;
+}
+
+static double time_idle_synchronize(void) {
+  Job job = open_lane(&TALLY4);
+  Timing timing = sample(BATCH, drain, NULL, &job);
+  check(cu.cuStreamDestroy(job.stream));
+  return timing.nanoseconds;
+}
+
+static Timing sample_launches(const Kernel* kernel) {
+  Job job = open_lane(kernel);
+  Timing timing = sample(BATCH, launch, drain, &job);
+  check(cu.cuStreamDestroy(job.stream));
+  return timing;
+}
+
+static double time_launch(const Kernel* kernel) {
+  clear_counters();
+  Timing timing = sample_launches(kernel);
+  check_counters(kernel, timing.runs);
+  return timing.nanoseconds;
+}
+
+static void* feed(void* timing) {
+  *(Timing*)timing = sample_launches(&TALLY4);
+  return NULL;
+}
+
+static double time_launch_from_threads(int count) {
+  clear_counters();
+  pthread_t threads[count];
+  Timing timings[count];
+  long launches = 0, start = now();
+  for (int i = 0; i < count; i++) {
+    require(!pthread_create(&threads[i], NULL, feed, &timings[i]), "cannot start a thread");
+  }
+  for (int i = 0; i < count; i++) {
+    pthread_join(threads[i], NULL);
+    launches += timings[i].runs;
+  }
+  double elapsed = now() - start;
+  check_counters(&TALLY4, launches);
+  return elapsed / launches;
+}
+
+static double time_callback(void) {
+  Job job = open_lane(&TALLY4);
+  Timing timing = sample(1, callback_batch, NULL, &job);
+  require(job.callbacks == timing.runs * CALLBACK_BATCH, "a callback was lost");
+  check(cu.cuStreamDestroy(job.stream));
+  return timing.nanoseconds / CALLBACK_BATCH;
+}
+
+// Every kind of Java data and either API is compared with this one copy.
+static void answer_copy(size_t size) {
+  Job job = {.size = size};
+  int batch = size <= SMALL_COPY ? SMALL_COPY_BATCH : 1;
+  visit_pattern(size, ++pattern, false);
+  double up = sample(batch, upload, NULL, &job).nanoseconds;
+  visit_pattern(size, -pattern, false);
+  double down = sample(batch, download, NULL, &job).nanoseconds;
+  visit_pattern(size, pattern, true);
+  printf("= %f %f\n", up, down);
+}
+
+static double time_request(const char* what, const char* argument) {
+  if (!strcmp(what, "device")) return time_device_query(argument);
+  if (!strcmp(what, "synchronize")) return time_idle_synchronize();
+  if (!strcmp(what, "launch")) return time_launch(strcmp(argument, "tally4") ? &TALLY12 : &TALLY4);
+  if (!strcmp(what, "threads")) return time_launch_from_threads(atoi(argument));
+  require(!strcmp(what, "callback"), "unknown request");
+  return time_callback();
+}
+
+static void serve(void) {
+  setlinebuf(stdout);
+  printf("= %d\n", getpid());
+  char line[128], what[32], argument[32];
+  while (fgets(line, sizeof line, stdin)) {
+    require(sscanf(line, "%d %31s %31s", &millis, what, argument) >= 2, "malformed request");
+    if (!strcmp(what, "copy")) {
+      answer_copy(atol(argument));
+    } else {
+      printf("= %f\n", time_request(what, argument));
+    }
+  }
+}
+
+static void program(void) {
+  Job job = open_lane(&TALLY4);
+  job.size = PROGRAM_BYTES;
+  visit_pattern(job.size, 1, false);
+  clear_counters();
+  upload(&job);
+  time_batch(PROGRAM_LAUNCHES, launch, &job);
+  drain(&job);
+  visit_pattern(job.size, -1, false);
+  download(&job);
+  host[0] -= kernels_run ? PROGRAM_LAUNCHES : 0;
+  visit_pattern(job.size, 1, true);
+}
+
+static void open_cuda(const char* ptx_file, size_t capacity, bool pinned) {
+  DRIVER_CALLS(LOOK_UP)
+  check(cu.cuInit(0));
+  check(cu.cuDevicePrimaryCtxRetain(&context, 0));
+  check(cu.cuCtxSetCurrent(context));
+
+  FILE* file = fopen(ptx_file, "r");
+  char* ptx = NULL;
+  size_t allocated = 0;
+  require(file && getdelim(&ptx, &allocated, '\0', file) > 0, "cannot read the PTX");
+  check(cu.cuModuleLoadData(&module, ptx));
+  free(ptx);
+  fclose(file);
+
+  for (int i = 0; i < BUFFERS; i++) check(cu.cuMemAlloc(&buffers[i], i ? sizeof(float) : capacity));
+  if (pinned) {
+    check(cu.cuMemAllocHost((void**)&host, capacity));
+  } else {
+    require((host = malloc(capacity)), "out of memory");
+  }
+}
+
+int main(int count, char** arguments) {
+  require(count == 5, "usage: plain pinned|pageable PTX gpu|test-driver serve|program");
+  bool serving = !strcmp(arguments[4], "serve");
+  kernels_run = !strcmp(arguments[3], "gpu");
+  open_cuda(arguments[2], serving ? LARGEST_COPY : PROGRAM_BYTES, !strcmp(arguments[1], "pinned"));
+  if (serving) {
+    serve();
+  } else {
+    program();
+  }
+  return 0;
+}

@@ -1,0 +1,87 @@
+package jcudars.bench;
+
+import static jcudars.bench.Checks.require;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import jcudars.bench.Binding.Api;
+import jcudars.bench.HostData.Kind;
+
+/**
+ * One Java contender, driven by tools/bench.py, whose worker.py describes the protocol.
+ *
+ * <p>Arguments: the contender, the PTX file, {@code gpu} or {@code test-driver}, and {@code serve}
+ * or {@code program}.
+ */
+public final class Main {
+  private static final int LARGEST_COPY = 256 << 20;
+
+  private Main() {}
+
+  public static void main(String[] args) throws Exception {
+    boolean serve = args[3].equals("serve");
+    String ptx = Files.readString(Path.of(args[1]));
+    Binding cuda = open(args[0], ptx, serve ? LARGEST_COPY : Workloads.PROGRAM_BYTES);
+    Workloads workloads = new Workloads(cuda, args[2].equals("gpu"));
+    if (!serve) {
+      workloads.program();
+      return;
+    }
+    System.out.println("= " + Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
+    BufferedReader requests =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line; (line = requests.readLine()) != null; ) {
+      double[] figures = answer(workloads, line.toUpperCase(Locale.ROOT).split(" "));
+      System.out.println(
+          Arrays.stream(figures)
+              .mapToObj(Double::toString)
+              .collect(Collectors.joining(" ", "= ", "")));
+    }
+  }
+
+  private static Binding open(String contender, String ptx, long capacity)
+      throws ReflectiveOperationException {
+    switch (contender) {
+      case "stock", "ours":
+        Binding jcuda = new JCudaBinding(ptx, capacity);
+        boolean isOurs = System.getProperty("jcuda.rs.driver.version") != null;
+        require(isOurs == contender.equals("ours"), "the wrong natives were loaded");
+        return jcuda;
+      case "javacpp":
+        return new JavaCppBinding(ptx, capacity);
+      case "ffm":
+        // By name, since it is compiled for a newer JDK than this class.
+        return Class.forName("jcudars.bench.ffm.FfmBinding")
+            .asSubclass(Binding.class)
+            .getConstructor(String.class, long.class)
+            .newInstance(ptx, capacity);
+      default:
+        throw new IllegalArgumentException("unknown contender " + contender);
+    }
+  }
+
+  private static double[] answer(Workloads work, String[] words) throws Exception {
+    int millis = Integer.parseInt(words[0]);
+    if (words[1].equals("COPY")) {
+      int size = Integer.parseInt(words[2]);
+      return work.copy(millis, Api.valueOf(words[3]), Kind.valueOf(words[4]), size);
+    }
+    double nanoseconds =
+        switch (words[1]) {
+          case "DEVICE" -> work.deviceQuery(millis, Api.valueOf(words[2]));
+          case "SYNCHRONIZE" -> work.idleSynchronize(millis);
+          case "LAUNCH" -> work.launch(millis, Kernel.valueOf(words[2]), words[3].equals("FRESH"));
+          case "THREADS" -> work.launchFromThreads(millis, Integer.parseInt(words[2]));
+          case "CALLBACK" -> work.callback(millis);
+          case "PAUSE" -> work.pause(Integer.parseInt(words[2]));
+          default -> throw new IllegalArgumentException("unknown request " + words[1]);
+        };
+    return new double[] {nanoseconds};
+  }
+}

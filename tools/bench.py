@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Measures plain C, stock JCuda, jcuda-rs, JavaCPP and FFM side by side, on Linux x86-64.
+
+Prints Markdown tables, and writes them with the raw figures and a plot. The environment is passed
+on to every contender. A missed target is reported; only a wrong result or a crash is an error.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import layout
+import natives
+from benchmark import kit, plan, plot, report
+from benchmark.runner import Runner
+from benchmark.worker import Launcher
+
+SIZES = {plan.size_name(size).replace(" ", ""): size for size in plan.SWEEP}
+
+
+def _some_of(choices: Iterable[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        if unknown := set(text.split(",")) - set(choices):
+            raise argparse.ArgumentTypeError(f"unknown: {', '.join(sorted(unknown))}")
+        return text.split(",")
+
+    return parse
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    for option, choices in (("contenders", plan.TITLES), ("groups", plan.GROUPS), ("sizes", SIZES)):
+        add(f"--{option}", type=_some_of(choices), help=f"some of {', '.join(choices)}")
+    add("--rounds", type=int, default=3, help="how many sets of fresh processes (default: 3)")
+    add("--natives", type=Path, help="the folder of our natives (default: build them)")
+    add("--out", type=Path, default=layout.TARGET / "bench/results", help="where results go")
+    add("--test-driver", action="store_true", help="measure the layers' own cost, with no GPU")
+    add("--build-only", action="store_true", help="compile the contenders, and stop")
+    add("--pack", type=Path, metavar="DIR", help="prepare a run on a machine with no Java")
+    add("--from-pack", type=Path, metavar="DIR", help="run what --pack prepared")
+    return parser.parse_args()
+
+
+def _our_natives(arguments: argparse.Namespace) -> Path:
+    if arguments.natives:
+        return Path(arguments.natives).resolve()
+    if arguments.from_pack:
+        return Path(arguments.from_pack, "natives").resolve()
+    return natives.build(layout.HOST, layout.NATIVES / str(layout.HOST))
+
+
+def _test_driver() -> Path:
+    folder = layout.TESTBED / "double"
+    if not (folder / "libcuda.so.1").is_file():
+        layout.run(sys.executable, layout.ROOT / "tools/testbed.py")
+    return folder
+
+
+def _chosen_trials(arguments: argparse.Namespace, contenders: list[str]) -> list[plan.Trial]:
+    sizes = [SIZES[name] for name in arguments.sizes or SIZES]
+    trials = (
+        replace(trial, contenders=tuple(name for name in trial.contenders if name in contenders))
+        for trial in plan.trials()
+        if trial.group in (arguments.groups or plan.GROUPS)
+        and trial.copy_size in (0, *sizes)
+        and not (trial.needs_gpu and arguments.test_driver)
+    )
+    return [trial for trial in trials if trial.contenders]
+
+
+def _hardware(test_driver: bool) -> str:
+    details = Path("/proc/cpuinfo").read_text().splitlines()
+    model = next((line.split(": ")[1] for line in details if line.startswith("model name")), "")
+    if test_driver:
+        device = "The test driver, which runs no kernels"
+    elif shutil.which("nvidia-smi"):
+        query = "--id=0", "--query-gpu=name,driver_version", "--format=csv,noheader"
+        device = layout.output("nvidia-smi", *query).strip().replace(", ", ", driver ")
+    else:
+        sys.exit("No NVIDIA driver was found. --test-driver measures the layers' own cost.")
+    return f"{device}; {len(os.sched_getaffinity(0))} cores of {model}"
+
+
+def _measure(arguments: argparse.Namespace, built: kit.Kit) -> None:
+    simulated = arguments.test_driver
+    contenders = arguments.contenders or (["c", *plan.JCUDA] if simulated else list(plan.TITLES))
+    notes = [_hardware(simulated), f"JDK {kit.java_version(built.jdk)} with G1"]
+    if "ffm" in contenders and built.ffm_jdk:
+        notes.append(f"FFM runs on JDK {kit.java_version(built.ffm_jdk)}")
+    elif "ffm" in contenders:
+        contenders.remove("ffm")
+        notes.append(f"FFM was skipped: no JDK {kit.JAVA_FOR_FFM} was found (set JAVA_HOME_25)")
+    notes += [f"{name}={value}" for name, value in os.environ.items() if name.startswith("JCUDA_")]
+
+    launcher = Launcher(built, _our_natives(arguments), _test_driver() if simulated else None)
+    runner = Runner(launcher, _chosen_trials(arguments, contenders))
+    rows = runner.run(arguments.rounds)
+    notes += [f"**{plan.TITLES[name]} failed** {why}" for name, why in runner.failures.items()]
+
+    tables = report.markdown(rows, notes, judged=not simulated)
+    print(tables, end="")
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    (arguments.out / "results.md").write_text(tables)
+    report.write_csv(rows, arguments.out / "results.csv")
+    if picture := plot.svg(rows):
+        (arguments.out / "bandwidth.svg").write_text(picture)
+    if runner.failures:
+        sys.exit(f"Failed: {', '.join(runner.failures)}")
+
+
+def main() -> None:
+    arguments = _arguments()
+    if layout.HOST != layout.LINUX_X86_64:
+        sys.exit(f"The benchmark runs only on {layout.LINUX_X86_64}")
+    built = kit.unpack(arguments.from_pack) if arguments.from_pack else kit.build()
+    if arguments.pack:
+        kit.pack(built, _our_natives(arguments), arguments.pack)
+    elif not arguments.build_only:
+        _measure(arguments, built)
+
+
+if __name__ == "__main__":
+    main()
