@@ -1,6 +1,6 @@
 //! Debug mode: makes the guilty call report the error, and checks a launch against its kernel.
 
-use crate::args::{KernelArgs, Provided};
+use crate::args::{Param, Provided};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, cuFuncGetName, cuFuncGetParamInfo, output};
 use crate::error::{Failure, Result};
@@ -47,28 +47,22 @@ fn parameter_sizes(kernel: Opaque) -> Option<Vec<usize>> {
     }
 }
 
-/// In debug mode, refuses parameters whose number or sizes are not the kernel's.
-#[inline]
-pub fn check_parameters(kernel: Opaque, args: Option<&KernelArgs>) -> Result {
-    match args.and_then(|args| Some((args.provided.as_ref()?, args))) {
-        Some((provided, args)) if kernel.0 != 0 => compare(kernel, provided, args),
-        _ => Ok(()),
-    }
-}
-
+/// Refuses parameters whose number or sizes are not the kernel's.
 #[cold]
-fn compare(kernel: Opaque, provided: &[Provided], args: &KernelArgs) -> Result {
-    let Some(sizes) = parameter_sizes(kernel) else { return Ok(()) };
+pub fn check_parameters(kernel: Opaque, provided: &[Provided], at: Param) -> Result {
+    let Some(sizes) = (kernel.0 != 0).then(|| parameter_sizes(kernel)).flatten() else {
+        return Ok(());
+    };
     let (name, needed, has) = (name_of(kernel), sizes.len(), provided.len());
     if has != needed {
-        return Err(args
-            .at
-            .refuse(format_args!("needs {needed} entries for kernel {name}, but has {has}")));
+        return Err(
+            at.refuse(format_args!("needs {needed} entries for kernel {name}, but has {has}"))
+        );
     }
     for (index, (needed, provided)) in sizes.into_iter().zip(provided).enumerate() {
         let is_wrong = |&has: &usize| has < needed || (has > needed && provided.is_single);
         if let Some(has) = provided.bytes.filter(is_wrong) {
-            return Err(args.at.refuse(format_args!(
+            return Err(at.refuse(format_args!(
                 "needs {needed} bytes in entry {index} for kernel {name}, but has {has}"
             )));
         }

@@ -126,17 +126,17 @@ macro_rules! api {
             }
         };
         macro_rules! natives {
-                    ($d($d rows:tt)*) => {
-                        $crate::native_rows!($class, $library, $status_name; $d($d rows)*);
-                    };
-                }
+                            ($d($d rows:tt)*) => {
+                                $crate::native_rows!($class, $library, $status_name; $d($d rows)*);
+                            };
+                        }
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! native_rows {
-    (@rule) => { () };
+    (@rule) => { ().into() };
     (@rule $rule:expr) => { $rule.into() };
     (@reply) => { () };
     (@reply $reply:ty) => { $reply };
@@ -157,13 +157,12 @@ macro_rules! native_rows {
     )*) => {$(
         #[allow(non_snake_case, unused_variables, clippy::useless_conversion, clippy::unused_unit)]
         const _: () = {
-            use $crate::args::{Arg, Site};
             use $crate::native::{Native, Reply};
             type Answer = $crate::native_rows!(@reply $($reply)?);
 
             static NATIVE: Native = Native {
                 name: stringify!($name),
-                parameters: &[$(Site { call: stringify!($name), name: stringify!($arg) }),*],
+                parameters: &[$($crate::args::Site { call: stringify!($name), name: stringify!($arg) }),*],
                 status_name: $status_name,
             };
 
@@ -172,7 +171,7 @@ macro_rules! native_rows {
             extern "system" fn entry(
                 jvm: $crate::jvm::Jvm,
                 _class: usize,
-                $($arg: <$ty as Arg>::Java),*
+                $($arg: <$ty as $crate::args::Arg>::Java),*
             ) -> <Answer as Reply>::Java {
                 NATIVE.run::<($($ty,)*), Answer>(
                     jvm,
@@ -187,7 +186,7 @@ macro_rules! native_rows {
             inventory::submit!($crate::declarations::JavaNative {
                 export: concat!("Java_", $class, "_", stringify!($name), "Native"),
                 descriptors: || vec![
-                    $(<<$ty as Arg>::Java as $crate::jvm::JniType>::descriptor(),)*
+                    $(<<$ty as $crate::args::Arg>::Java as $crate::jvm::JniType>::descriptor(),)*
                     <<Answer as Reply>::Java as $crate::jvm::JniType>::descriptor(),
                 ],
             });

@@ -108,16 +108,30 @@ macro_rules! word {
     };
 }
 
-/// The stream on which a copy or a fill is queued. Null is stream 0. Debug mode waits for it.
+/// The rule of a `Queue`: the kernel that is launched on it, if any.
+pub struct Work(Option<Opaque>);
+
+impl From<()> for Work {
+    fn from((): ()) -> Self {
+        Self(None)
+    }
+}
+
+pub fn launching(kernel: impl Handle) -> Work {
+    Work(Some(kernel.opaque()))
+}
+
+/// The stream on which work is queued. Null is stream 0. Debug mode waits for it.
 pub struct Queue<S> {
     pub stream: S,
+    work: Work,
     at: Param,
 }
 
 impl<S: Handle> Arg for Queue<S> {
     type Java = Passed<S::Class>;
     type Known = S;
-    type Rule = ();
+    type Rule = Work;
     type C = S;
 
     #[inline]
@@ -126,8 +140,8 @@ impl<S: Handle> Arg for Queue<S> {
         java.object(at.jvm).map_or(Ok(S::default()), load)
     }
     #[inline]
-    fn read(at: Param, java: Self::Java, (): ()) -> Result<Self> {
-        Ok(Self { stream: Self::inspect(at, java)?, at })
+    fn read(at: Param, java: Self::Java, work: Work) -> Result<Self> {
+        Ok(Self { stream: Self::inspect(at, java)?, work, at })
     }
     #[inline]
     fn lower(&mut self) -> Result<S> {
@@ -135,7 +149,7 @@ impl<S: Handle> Arg for Queue<S> {
     }
     #[inline]
     fn settle(&mut self) -> Result {
-        debug::wait(self.at.call(), self.stream.opaque(), None)
+        debug::wait(self.at.call(), self.stream.opaque(), self.work.0)
     }
 }
 

@@ -69,10 +69,6 @@ impl<const READ: bool, const WRITTEN: bool> Host<READ, WRITTEN> {
         }
     }
 
-    pub fn param(&self) -> Param {
-        self.at
-    }
-
     /// The array or buffer, if it is one that CUDA did not allocate.
     pub(crate) fn java_memory(&self) -> Option<(&Memory, Jvm)> {
         match &self.backing {

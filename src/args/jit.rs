@@ -103,7 +103,7 @@ impl Jit {
 /// A `JITOptions` argument, or null for none.
 pub struct JitOptions {
     jit: Option<Jit>,
-    at: Param,
+    pub at: Param,
 }
 
 impl JitOptions {

@@ -6,7 +6,7 @@ use super::structs::Place;
 use super::value::{load_by_value, new_object};
 use super::{
     Access, Count, Extra, HostIn, HostOut, KernelArgs, Member, ObjectArg, Param, Pointer, Span,
-    Succeeded, Timing, Value,
+    Succeeded, Target, Timing, Value,
 };
 use crate::cuda::Opaque;
 use crate::error::Result;
@@ -89,6 +89,13 @@ impl Loans {
         Ok(Some(arg))
     }
 
+    /// Whether the member points at memory of known size, so that its span matters.
+    pub fn is_bounded(&self, loan: &Loan) -> Result<bool> {
+        let waiting = loan.0.checked_sub(1).and_then(|index| self.waiting[index].as_ref());
+        let Some((pointer, at)) = waiting else { return Ok(false) };
+        Ok(!matches!(Target::of(pointer, *at, false)?, Target::Address(_)))
+    }
+
     /// CUDA reads the span. With no span it ignores the member, which gets the address alone.
     pub fn source(&mut self, loan: &mut Loan, span: Option<Span>) -> Result {
         let Some(span) = span else { return self.address_only(loan) };
@@ -105,8 +112,8 @@ impl Loans {
         Ok(())
     }
 
-    pub fn kernel_parameters(&mut self, loan: &mut Loan) -> Result {
-        let parameters = self.make(loan, ())?;
+    pub fn kernel_parameters(&mut self, loan: &mut Loan, kernel: Opaque) -> Result {
+        let parameters = self.make(loan, kernel)?;
         self.parameters.extend(parameters);
         Ok(())
     }
@@ -174,6 +181,38 @@ impl<S: Lends> ObjectArg for Lent<S> {
 impl<S: Debug> Debug for Lent<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
+    }
+}
+
+/// A pitched pointer that knows which bytes a fill of this size touches.
+pub trait Fills: Value {
+    fn fill(&mut self, size: [usize; 3], loans: &mut Loans) -> Result;
+}
+
+/// A pitched pointer, passed by value, whose memory is filled. Its rule is the size and the stream.
+#[derive(Debug)]
+pub struct Filled<S>(Lent<S>);
+
+impl<S: Fills> ObjectArg for Filled<S> {
+    type Class = S::Class;
+    type Known = ();
+    type Rule = ([usize; 3], Timing);
+    type C = S;
+
+    fn take(at: Param, object: Obj<S::Class>, (size, timing): Self::Rule) -> Result<Self> {
+        let (mut value, mut loans) = (S::zeroed(), Loans::new(timing));
+        value.load(&object, at, &mut loans)?;
+        value.fill(size, &mut loans)?;
+        Ok(Self(Lent { value, loans }))
+    }
+    fn to_c(&mut self) -> Result<S> {
+        Ok(self.0.value)
+    }
+    fn finish(&mut self) -> Result {
+        self.0.loans.finish()
+    }
+    fn write(&mut self, done: &Succeeded) -> Result {
+        self.0.loans.write(done)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::cuda::Opaque;
 use crate::error::{Exception, Result};
 use crate::jvm::{Array, Element, Obj, Objects};
 use crate::memory::Scratch;
+use crate::native::Cuda;
 
 /// How many elements CUDA uses. By default the array may be longer, and no element may be null.
 #[derive(Clone, Copy)]
@@ -245,18 +246,22 @@ pub struct PointerList {
 /// Each Pointer holds a local reference. CUDA has a handful of attributes to ask for.
 const MAX_POINTERS: usize = 4096;
 
+/// The arguments of both APIs' query for several attributes of a range.
+type RangeQuery<Address> = (PointerList, Numbers<usize>, Numbers<i32>, usize, Address, usize);
+
 impl PointerList {
-    /// Says how many bytes each Pointer receives. Until then all addresses are NULL.
-    pub fn receive(&mut self, sizes: &[usize]) -> Result {
-        self.at.jvm.reserve_references(sizes.len())?;
-        for (index, (address, &size)) in self.addresses.iter_mut().zip(sizes).enumerate() {
-            if let Some(pointer) = self.array.element(index)? {
-                let mut host = HostInOut::take(self.at, pointer, size.into())?;
+    /// Makes the query, once each Pointer is known to hold the size that goes with it.
+    pub fn receive<A>(args: &mut RangeQuery<A>, query: Cuda<RangeQuery<A>>) -> Result {
+        let (list, Numbers(sizes), ..) = args;
+        list.at.jvm.reserve_references(sizes.len())?;
+        for (index, (address, &size)) in list.addresses.iter_mut().zip(sizes.iter()).enumerate() {
+            if let Some(pointer) = list.array.element(index)? {
+                let mut host = HostInOut::take(list.at, pointer, size.into())?;
                 *address = host.to_c()?;
-                self.hosts.push(host);
+                list.hosts.push(host);
             }
         }
-        Ok(())
+        query(args)
     }
 }
 

@@ -21,12 +21,12 @@ mod union;
 mod value;
 
 pub use arg::{Arg, Args, Failed, ObjectArg, Succeeded, call_and_commit};
-pub use handle::{Handle, NativePointerObject, Queue};
+pub use handle::{Handle, NativePointerObject, Queue, launching};
 pub use host::{Host, HostIn, HostInOut, HostOut, InPlace, Pinnable};
 pub use image::{Image, ImageBytes, LinkInput, PtxText};
 pub use jit::{Jit, JitOptions, RawJitValues};
 pub use kernel::{Extra, KernelArgs, Provided};
-pub use lent::{Lends, Lent, LentList, Loan, Loans};
+pub use lent::{Filled, Fills, Lends, Lent, LentList, Loan, Loans};
 pub use list::{
     Count, InOutCount, List, Numbers, OutList, OutNumbers, PointerList, exactly, with_nulls,
 };
@@ -38,7 +38,7 @@ pub use span::{Access, Span, Timing, queued, rows};
 pub use structs::{Exact, Fresh, Member, Place, Required, Reserved};
 pub use text::{Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList};
 pub use union::{Tagged, TaggedIn, TaggedOut, Union, Visit};
-pub use value::{Copied, Create, In, InOut, Out, OutOrZero, Value};
+pub use value::{Copied, Create, Droppable, In, InOut, Out, OutOrZero, Value};
 
 /// What the macros of this module expand to.
 #[doc(hidden)]

@@ -145,7 +145,7 @@ impl<T: Plain + Debug> Member for Reserved<T> {
     }
 }
 
-impl<T: Create> Member for Required<T> {
+impl<T: Value> Member for Required<T> {
     type Java = Ref<T::Class>;
     const LENDS: bool = T::LENDS;
     fn load<C: Class>(&mut self, of: Place<'_, C, Self::Java>, loans: &mut Loans) -> Result {

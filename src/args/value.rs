@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use super::{Failed, Loans, ObjectArg, Param, Site, Succeeded, arg};
+use super::{Arg, Failed, Loans, ObjectArg, Param, Site, Succeeded, arg};
 use crate::error::{Exception, Result};
 use crate::jvm::{Array, Jvm, Obj, Passed, Reference};
 use crate::memory::Plain;
@@ -74,10 +74,13 @@ pub struct Copied<T>(pub T);
 
 impl<T: Value> ObjectArg for Copied<T> {
     type Class = T::Class;
-    type Known = ();
+    type Known = Option<T>;
     type Rule = ();
     type C = T;
 
+    fn see(at: Param, object: &Obj<T::Class>) -> Result<Option<T>> {
+        load_by_value(object, at).map(Some)
+    }
     fn take(at: Param, object: Obj<T::Class>, (): ()) -> Result<Self> {
         load_by_value(&object, at).map(Self)
     }
@@ -129,7 +132,7 @@ impl<T: Debug> Debug for In<T> {
 pub struct Output<T: Value, const READ: bool, const ZERO_ON_FAILURE: bool> {
     pub value: T,
     carrier: Obj<T::Class>,
-    at: Param,
+    pub at: Param,
 }
 
 /// Written on success, and left alone on failure.
@@ -171,6 +174,41 @@ impl<T: Value, const READ: bool, const ZERO: bool> ObjectArg for Output<T, READ,
 impl<T: Value, const READ: bool, const ZERO: bool> Debug for Output<T, READ, ZERO> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
+    }
+}
+
+/// An output that CUDA insists on and Java may pass as null. CUDA's answer is then dropped.
+pub struct Droppable<T: Value, const ZERO_ON_FAILURE: bool = false>(
+    Option<Output<T, false, ZERO_ON_FAILURE>>,
+    T,
+);
+
+impl<T: Value, const ZERO: bool> Arg for Droppable<T, ZERO> {
+    type Java = Passed<T::Class>;
+    type Known = ();
+    type Rule = ();
+    type C = *mut T;
+
+    fn inspect(_: Param, _: Self::Java) -> Result {
+        Ok(())
+    }
+    fn read(at: Param, java: Self::Java, (): ()) -> Result<Self> {
+        Ok(Self(Arg::read(at, java, ())?, T::zeroed()))
+    }
+    fn lower(&mut self) -> Result<*mut T> {
+        self.0.as_mut().map_or(Ok(&raw mut self.1), ObjectArg::to_c)
+    }
+    fn commit(&mut self, done: &Succeeded) -> Result {
+        self.0.commit(done)
+    }
+    fn report(&mut self, failed: &Failed) -> Result {
+        self.0.report(failed)
+    }
+}
+
+impl<T: Value, const ZERO: bool> Debug for Droppable<T, ZERO> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 

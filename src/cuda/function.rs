@@ -126,6 +126,7 @@ macro_rules! call_cuda {
         #[cfg(test)]
         inventory::submit!($crate::declarations::CFunction {
             library: stringify!($library),
+            module: module_path!(),
             name: stringify!($name),
             symbol: NAME,
             types: || vec![$(std::any::type_name::<$c>(),)* std::any::type_name::<$ret>()],

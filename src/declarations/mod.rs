@@ -16,6 +16,8 @@ pub struct JavaNative {
 /// A CUDA function. The types are the Rust names of its parameters, then of its result.
 pub struct CFunction {
     pub library: &'static str,
+    /// It ends in `v12` or `v13` for a function that only that runtime has in this form.
+    pub module: &'static str,
     /// The name that C programs write.
     pub name: &'static str,
     pub symbol: &'static str,
@@ -39,6 +41,21 @@ pub struct CMember {
     pub java_descriptor: fn() -> String,
 }
 
+/// A handle or an address, which C passes as one number or pointer.
+pub struct CWord {
+    pub name: &'static str,
+    pub size: usize,
+}
+
+/// The storage of a C union, with each tag and the Rust name of the layout that it selects.
+pub struct CUnion {
+    pub name: &'static str,
+    pub size: usize,
+    pub members: fn() -> Vec<(i32, &'static str)>,
+}
+
+inventory::collect!(CWord);
+inventory::collect!(CUnion);
 inventory::collect!(JavaClass);
 inventory::collect!(JavaNative);
 inventory::collect!(CFunction);

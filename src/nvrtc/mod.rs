@@ -1,1 +1,85 @@
+//! `jcuda.nvrtc.JNvrtc`.
 
+use crate::args::{
+    Capacity::Queried, InOut, OptionList, Out, OutChars, OutNumbers, OutOrZero, OutText, Text,
+    TextList, exactly, with_nulls,
+};
+use crate::cuda::NVRTC;
+use crate::cuda::driver::output;
+use crate::error::Result;
+use crate::memory::CudaText;
+use crate::native::Cuda;
+use crate::{api, functions, handles};
+
+api!($ "jcuda_nvrtc_JNvrtc", NVRTC, status_name);
+
+handles!("jcuda/nvrtc": nvrtcProgram(usize));
+
+natives! {
+    nvrtcGetErrorString(result: i32) -> CudaText => instead(|(result,)| nvrtcGetErrorString(*result));
+    nvrtcVersion(major: Out<i32>, minor: Out<i32>);
+    nvrtcGetNumSupportedArchs(numArchs: OutOrZero<i32>);
+    nvrtcGetSupportedArchs(supportedArchs: OutNumbers<i32>[0]) => around(list_targets);
+    nvrtcCreateProgram(prog: Out<nvrtcProgram>, src: Text, name: Option<Text>, numHeaders: i32,
+        headers: Option<TextList>[with_nulls(exactly(numHeaders))],
+        includeNames: Option<TextList>[with_nulls(exactly(numHeaders))]);
+    nvrtcDestroyProgram(prog: InOut<nvrtcProgram>);
+    nvrtcCompileProgram(prog: nvrtcProgram, numOptions: i32,
+        options: Option<OptionList>[with_nulls(exactly(numOptions))]);
+    nvrtcAddNameExpression(prog: nvrtcProgram, name_expression: Text);
+    nvrtcGetLoweredName(prog: nvrtcProgram, name_expression: Text, lowered_name: OutText);
+
+    nvrtcGetProgramLogSize(prog: nvrtcProgram, logSizeRet: OutOrZero<usize>);
+    nvrtcGetProgramLog(prog: nvrtcProgram, log: OutChars[Queried]) => around(text(nvrtcGetProgramLogSize));
+    nvrtcGetPTXSize(prog: nvrtcProgram, ptxSizeRet: OutOrZero<usize>);
+    nvrtcGetPTX(prog: nvrtcProgram, ptx: OutChars[Queried]) => around(text(nvrtcGetPTXSize));
+    nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: OutOrZero<usize>);
+    nvrtcGetCUBIN(prog: nvrtcProgram, cubin: OutNumbers<u8>[0]) => around(binary(nvrtcGetCUBINSize));
+    nvrtcGetLTOIRSize(prog: nvrtcProgram, LTOIRSizeRet: OutOrZero<usize>);
+    nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: OutNumbers<u8>[0]) => around(binary(nvrtcGetLTOIRSize));
+    nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: OutOrZero<usize>);
+    nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: OutNumbers<u8>[0]) => around(binary(nvrtcGetOptiXIRSize));
+
+    // CUDA 13 has only the newer names, which give the same bytes in 12.
+    nvrtcGetNVVMSize = nvrtcGetLTOIRSize(prog: nvrtcProgram, nvvmSizeRet: OutOrZero<usize>);
+    nvrtcGetNVVM = nvrtcGetLTOIR(prog: nvrtcProgram, nvvm: OutNumbers<u8>[0]) => around(binary(nvrtcGetLTOIRSize));
+}
+
+functions! { NVRTC;
+    fn nvrtcGetErrorString(result: i32) -> CudaText;
+    fn nvrtcGetNumSupportedArchs(count: &mut i32);
+    fn nvrtcGetProgramLogSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetPTXSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetCUBINSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetLTOIRSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetOptiXIRSize(program: nvrtcProgram, size: &mut usize);
+}
+
+fn status_name(code: i32) -> Option<String> {
+    nvrtcGetErrorString(code).ok()?.copy()
+}
+
+fn list_targets(args: &mut (OutNumbers<i32>,), list: Cuda<(OutNumbers<i32>,)>) -> Result {
+    args.0.require(output(nvrtcGetNumSupportedArchs)?)?;
+    list(args)
+}
+
+type SizeQuery = fn(nvrtcProgram, &mut usize) -> Result;
+type Getter<T> = (nvrtcProgram, T);
+
+/// NVRTC's getters take no size, so it is asked for first.
+fn text(size_of: SizeQuery) -> impl Fn(&mut Getter<OutChars>, Cuda<Getter<OutChars>>) -> Result {
+    move |args, get| {
+        args.1.reserve(output(|size| size_of(args.0, size))?)?;
+        get(args)
+    }
+}
+
+fn binary(
+    size_of: SizeQuery,
+) -> impl Fn(&mut Getter<OutNumbers<u8>>, Cuda<Getter<OutNumbers<u8>>>) -> Result {
+    move |args, get| {
+        args.1.require(output(|size| size_of(args.0, size))?)?;
+        get(args)
+    }
+}

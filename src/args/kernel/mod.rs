@@ -12,7 +12,7 @@ use super::{ObjectArg, Param, Pointer, Target};
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::jvm::Obj;
-use crate::settings;
+use crate::{debug, settings};
 
 const WORD: usize = size_of::<usize>();
 
@@ -131,23 +131,20 @@ impl Walk<'_> {
     }
 }
 
-/// The `kernelParams` of a launch.
+/// The `kernelParams` of a launch. Its rule is the kernel, which debug mode compares it with.
 pub struct KernelArgs {
     table: Opaque,
-    /// Recorded in debug mode only, and only for a list whose length is known.
-    pub provided: Option<Vec<Provided>>,
-    pub at: Param,
     arena: Borrowed,
 }
 
 impl ObjectArg for KernelArgs {
     type Class = Pointer;
     type Known = ();
-    type Rule = ();
+    type Rule = Opaque;
     type C = Opaque;
 
     #[inline]
-    fn take(at: Param, list: Obj<Pointer>, (): ()) -> Result<Self> {
+    fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
         let mut borrowed = Borrowed::take()?;
         let arena = borrowed.arena();
         let (mut table, mut provided) = (arena.table(), settings::debug().then(Vec::new));
@@ -156,11 +153,13 @@ impl ObjectArg for KernelArgs {
                 arena.push_slot(address);
                 provided.iter_mut().for_each(|provided| provided.push(behind));
             })?;
-            if let Some(address) = bare {
-                (table, provided) = (address, None);
+            match (bare, provided) {
+                (Some(address), _) => table = address,
+                (None, Some(provided)) => debug::check_parameters(kernel, &provided, at)?,
+                (None, None) => {}
             }
         }
-        Ok(Self { table: Opaque(table), provided, at, arena: borrowed })
+        Ok(Self { table: Opaque(table), arena: borrowed })
     }
 
     #[inline]

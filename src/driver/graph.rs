@@ -1,0 +1,165 @@
+//! Graphs, their nodes and their executables.
+
+use super::copy::CUDA_MEMCPY3D;
+use super::prelude::*;
+use super::stream::CUaccessPolicyWindow;
+use crate::callback::{self, CUDA_HOST_NODE_PARAMS, HostNode, OutHostNode};
+use crate::cuda::driver::output;
+use crate::cuda::{Held, Opaque};
+use crate::{debug, java_class, union};
+
+java_class!(pub enum NodeAttributeClass = "jcuda/driver/CUkernelNodeAttrValue");
+
+structs! { "jcuda/driver";
+    CUDA_KERNEL_NODE_PARAMS {
+        func: Fresh<CUfunction>, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
+        blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
+        kernelParams: Loan, extra: Loan, kern: Reserved<Opaque>, ctx: Reserved<Opaque>,
+    }
+    CUDA_MEMSET_NODE_PARAMS {
+        dst: Fresh<CUdeviceptr>, pitch: usize, value: u32, elementSize: u32, width: usize, height: usize,
+    }
+    NodeWindow in NodeAttributeClass { accessPolicyWindow: CUaccessPolicyWindow }
+    NodeCooperation in NodeAttributeClass { cooperative: i32 }
+}
+
+union!(CUkernelNodeAttrValue in NodeAttributeClass: 8 words { 1 => NodeWindow, 2 => NodeCooperation });
+
+impl Lends for CUDA_KERNEL_NODE_PARAMS {
+    fn lend(&mut self, loans: &mut Loans) -> Result {
+        loans.kernel_parameters(&mut self.kernelParams, self.func.0.opaque())?;
+        loans.launch_extra(&mut self.extra)
+    }
+}
+
+type Dependencies = Option<List<CUgraphNode>>;
+/// Null asks for the count alone.
+type Nodes = Option<OutList<CUgraphNode>>;
+/// CUDA copies the kernel's parameters into the node.
+type Kernel = Lent<CUDA_KERNEL_NODE_PARAMS>;
+type Memcpy = Lent<CUDA_MEMCPY3D>;
+type Memset = In<CUDA_MEMSET_NODE_PARAMS>;
+
+natives! {
+    cuGraphCreate(phGraph: Out<CUgraph>, flags: u32);
+    cuGraphClone(phGraphClone: Out<CUgraph>, originalGraph: CUgraph);
+    cuGraphDestroy(hGraph: CUgraph);
+    cuGraphDestroyNode(hNode: CUgraphNode);
+    cuGraphNodeGetType(hNode: CUgraphNode, r#type: Out<i32>);
+    cuGraphNodeFindInClone(phNode: Out<CUgraphNode>, hOriginalNode: CUgraphNode, hClonedGraph: CUgraph);
+
+    cuGraphGetNodes(hGraph: CUgraph, nodes: Nodes[numNodes], numNodes: InOutCount[numNodes]);
+    cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: Nodes[numRootNodes], numRootNodes: InOutCount[numRootNodes]);
+    cuGraphGetEdges(hGraph: CUgraph, from: Nodes[numEdges], to: Nodes[numEdges], numEdges: InOutCount[numEdges]);
+    cuGraphNodeGetDependencies(hNode: CUgraphNode, dependencies: Nodes[numDependencies],
+        numDependencies: InOutCount[numDependencies]);
+    cuGraphNodeGetDependentNodes(hNode: CUgraphNode, dependentNodes: Nodes[numDependentNodes],
+        numDependentNodes: InOutCount[numDependentNodes]);
+    cuGraphAddDependencies(hGraph: CUgraph, from: List<CUgraphNode>[with_nulls(numDependencies)],
+        to: List<CUgraphNode>[with_nulls(numDependencies)], numDependencies: usize);
+    cuGraphRemoveDependencies(hGraph: CUgraph, from: List<CUgraphNode>[with_nulls(numDependencies)],
+        to: List<CUgraphNode>[with_nulls(numDependencies)], numDependencies: usize);
+
+    cuGraphAddEmptyNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize);
+
+    cuGraphAddKernelNode = cuGraphAddKernelNode_v2(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        nodeParams: Kernel[Timing::Now]);
+    cuGraphKernelNodeGetParams = cuGraphKernelNodeGetParams_v2(hNode: CUgraphNode,
+        nodeParams: Out<CUDA_KERNEL_NODE_PARAMS>);
+    cuGraphKernelNodeSetParams = cuGraphKernelNodeSetParams_v2(hNode: CUgraphNode, nodeParams: Kernel[Timing::Now]);
+    cuGraphKernelNodeGetAttribute(hNode: CUgraphNode, attr: i32, value_out: TaggedOut<CUkernelNodeAttrValue>[attr]);
+    cuGraphKernelNodeSetAttribute(hNode: CUgraphNode, attr: i32, value: TaggedIn<CUkernelNodeAttrValue>[attr]);
+    cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode);
+
+    cuGraphAddMemcpyNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        copyParams: Memcpy[Timing::Kept], ctx: CUcontext);
+    cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: Out<CUDA_MEMCPY3D>);
+    cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: Memcpy[Timing::Kept]);
+
+    cuGraphAddMemsetNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        memsetParams: Memset, ctx: CUcontext);
+    cuGraphMemsetNodeGetParams(hNode: CUgraphNode, nodeParams: Out<CUDA_MEMSET_NODE_PARAMS>);
+    cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: Memset);
+
+    cuGraphAddHostNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        nodeParams: HostNode) => instead(add_host_node);
+    cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: OutHostNode);
+    cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: HostNode) => instead(set_host_node);
+
+    cuGraphAddChildGraphNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize, childGraph: CUgraph);
+    cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: Out<CUgraph>);
+
+    cuGraphAddEventRecordNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize, event: CUevent);
+    cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: Out<CUevent>);
+    cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent);
+    cuGraphAddEventWaitNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize, event: CUevent);
+    cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: Out<CUevent>);
+    cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent);
+
+    cuGraphInstantiate = cuGraphInstantiateWithFlags(phGraphExec: OutOrZero<CUgraphExec>, hGraph: CUgraph, flags: u64);
+    cuGraphUpload(hGraphExec: CUgraphExec, hStream: Option<CUstream>);
+    cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) => around(launch);
+    cuGraphExecDestroy(hGraphExec: CUgraphExec) => around(destroy_executable);
+    cuGraphExecKernelNodeSetParams = cuGraphExecKernelNodeSetParams_v2(hGraphExec: CUgraphExec,
+        hNode: CUgraphNode, nodeParams: Kernel[Timing::Now]);
+    cuGraphExecMemcpyNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
+        copyParams: Memcpy[Timing::Kept], ctx: Option<CUcontext>);
+    cuGraphExecMemsetNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, memsetParams: Memset, ctx: CUcontext);
+    cuGraphExecHostNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: HostNode)
+        => instead(set_executable_host_node);
+    cuGraphExecChildGraphNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, childGraph: CUgraph);
+    cuGraphExecEventRecordNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
+    cuGraphExecEventWaitNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
+}
+
+functions! { DRIVER;
+    fn cuGraphAddHostNode(node: &mut CUgraphNode, graph: CUgraph, dependencies: Held<*mut CUgraphNode>,
+        count: usize, params: &mut CUDA_HOST_NODE_PARAMS);
+    fn cuGraphHostNodeGetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
+    fn cuGraphHostNodeSetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
+    fn cuGraphExecHostNodeSetParams(executable: CUgraphExec, node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
+}
+
+fn add_host_node(
+    (node, graph, dependencies, count, host): &mut (
+        Out<CUgraphNode>,
+        CUgraph,
+        Dependencies,
+        usize,
+        HostNode,
+    ),
+) -> Result {
+    host.add_to(graph.opaque(), |params| {
+        cuGraphAddHostNode(&mut node.value, *graph, dependencies.held()?, *count, params)
+    })
+}
+
+fn set_host_node((node, host): &mut (CUgraphNode, HostNode)) -> Result {
+    let present = output(|params| cuGraphHostNodeGetParams(*node, params))?;
+    host.replace(&present, |params| cuGraphHostNodeSetParams(*node, params))
+}
+
+fn set_executable_host_node(
+    (executable, node, host): &mut (CUgraphExec, CUgraphNode, HostNode),
+) -> Result {
+    let set = |params: &mut _| cuGraphExecHostNodeSetParams(*executable, *node, params);
+    host.replace_in(executable.opaque(), node.opaque(), set)
+}
+
+fn launch(args: &mut (CUgraphExec, CUstream), launch: Cuda<(CUgraphExec, CUstream)>) -> Result {
+    let (executable, stream) = (args.0.opaque(), args.1.opaque());
+    callback::hold_through_launch(executable, stream, || launch(args))?;
+    debug::wait("cuGraphLaunch", stream, None)
+}
+
+fn destroy_executable(args: &mut (CUgraphExec,), destroy: Cuda<(CUgraphExec,)>) -> Result {
+    callback::forget_executable(args.0.opaque(), || destroy(args))
+}

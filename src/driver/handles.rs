@@ -1,0 +1,16 @@
+//! The driver's one-word types.
+
+use crate::args::Pointer;
+use crate::args::expansion::{load_device_address, store_address};
+use crate::{handles, word};
+
+handles! { "jcuda/driver":
+    CUarray(usize), CUcontext(usize), CUdevice(i32), CUevent(usize), CUfunction(usize),
+    CUgraph(usize), CUgraphExec(usize), CUgraphNode(usize), CUgraphicsResource(usize),
+    CUlinkState(usize), CUmemGenericAllocationHandle(u64), CUmemoryPool(usize),
+    CUmipmappedArray(usize), CUmodule(usize), CUstream(usize), CUsurfObject(u64),
+    CUsurfref(usize), CUtexObject(u64), CUtexref(usize),
+}
+
+// Its value is `nativePointer + byteOffset`.
+word!(CUdeviceptr(u64), "jcuda/driver/CUdeviceptr", [Pointer], load_device_address, store_address);

@@ -1,0 +1,68 @@
+//! Allocation, pools, fills, and sharing between processes.
+
+use super::prelude::*;
+use super::virtual_memory::CUmemLocation;
+
+structs! { "jcuda/driver";
+    CUipcEventHandle { reserved: [u8; 64] }
+    CUipcMemHandle { reserved: [u8; 64] }
+    CUmemPoolProps {
+        allocType: i32, handleTypes: i32, location: Fresh<CUmemLocation>,
+        win32SecurityAttributes: Pointer,
+        maxSize: Reserved<usize>, usage: Reserved<u16>, reserved: Reserved<[u8; 54]>,
+    }
+}
+
+const ATTACH_HOST: u32 = 2;
+
+natives! {
+    cuMemGetInfo = cuMemGetInfo_v2(free: OutOrZero<usize>, total: OutOrZero<usize>);
+    cuMemAlloc = cuMemAlloc_v2(dptr: Out<CUdeviceptr>, bytesize: usize);
+    cuMemAllocPitch = cuMemAllocPitch_v2(dptr: Out<CUdeviceptr>, pPitch: Out<usize>,
+        WidthInBytes: usize, Height: usize, ElementSizeBytes: u32);
+    cuMemAllocManaged(dptr: OutHost<CUdeviceptr>[(flags == ATTACH_HOST).then_some(bytesize)],
+        bytesize: usize, flags: u32);
+    cuMemFree = cuMemFree_v2(dptr: CUdeviceptr);
+    cuMemGetAddressRange = cuMemGetAddressRange_v2(pbase: Droppable<CUdeviceptr>,
+        psize: Droppable<usize>, dptr: CUdeviceptr);
+
+    cuMemAllocHost = cuMemAllocHost_v2(pp: OutHost<Pointer>[bytesize], bytesize: usize);
+    cuMemHostAlloc(pp: OutHost<Pointer>[bytes], bytes: usize, Flags: u32);
+    cuMemFreeHost(p: Pointer);
+    cuMemHostRegister = cuMemHostRegister_v2(p: Pinnable[bytesize], bytesize: usize, Flags: u32);
+    cuMemHostUnregister(p: Pointer);
+    cuMemHostGetDevicePointer = cuMemHostGetDevicePointer_v2(ret: Out<CUdeviceptr>,
+        p: Pinnable[0_usize], Flags: u32);
+    cuMemHostGetFlags(pFlags: Out<u32>, p: Pinnable[0_usize]);
+
+    cuMemPoolCreate(pool: Out<CUmemoryPool>, poolProps: In<CUmemPoolProps>);
+    cuMemPoolDestroy(pool: Option<CUmemoryPool>);
+    cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize);
+    cuMemAllocAsync(dptr: Out<CUdeviceptr>, bytesize: usize, hStream: Option<CUstream>);
+    cuMemAllocFromPoolAsync(dptr: Out<CUdeviceptr>, bytesize: usize, pool: CUmemoryPool,
+        hStream: Option<CUstream>);
+    cuMemFreeAsync(dptr: CUdeviceptr, hStream: Option<CUstream>);
+
+    cuMemsetD8 = cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: u8, N: usize);
+    cuMemsetD16 = cuMemsetD16_v2(dstDevice: CUdeviceptr, us: u16, N: usize);
+    cuMemsetD32 = cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: u32, N: usize);
+    cuMemsetD2D8 = cuMemsetD2D8_v2(dstDevice: CUdeviceptr, dstPitch: usize, uc: u8, Width: usize, Height: usize);
+    cuMemsetD2D16 = cuMemsetD2D16_v2(dstDevice: CUdeviceptr, dstPitch: usize, us: u16, Width: usize, Height: usize);
+    cuMemsetD2D32 = cuMemsetD2D32_v2(dstDevice: CUdeviceptr, dstPitch: usize, ui: u32, Width: usize, Height: usize);
+    cuMemsetD8Async(dstDevice: CUdeviceptr, uc: u8, N: usize, hStream: Queue<CUstream>);
+    cuMemsetD16Async(dstDevice: CUdeviceptr, us: u16, N: usize, hStream: Queue<CUstream>);
+    cuMemsetD32Async(dstDevice: CUdeviceptr, ui: u32, N: usize, hStream: Queue<CUstream>);
+    cuMemsetD2D8Async(dstDevice: CUdeviceptr, dstPitch: usize, uc: u8, Width: usize, Height: usize,
+        hStream: Queue<CUstream>);
+    cuMemsetD2D16Async(dstDevice: CUdeviceptr, dstPitch: usize, us: u16, Width: usize, Height: usize,
+        hStream: Queue<CUstream>);
+    cuMemsetD2D32Async(dstDevice: CUdeviceptr, dstPitch: usize, ui: u32, Width: usize, Height: usize,
+        hStream: Queue<CUstream>);
+
+    cuIpcGetEventHandle(pHandle: Out<CUipcEventHandle>, event: CUevent);
+    cuIpcOpenEventHandle(phEvent: Out<CUevent>, handle: Copied<CUipcEventHandle>);
+    cuIpcGetMemHandle(pHandle: Out<CUipcMemHandle>, dptr: CUdeviceptr);
+    cuIpcOpenMemHandle = cuIpcOpenMemHandle_v2(pdptr: OutOrZero<CUdeviceptr>,
+        handle: Copied<CUipcMemHandle>, Flags: u32);
+    cuIpcCloseMemHandle(dptr: CUdeviceptr);
+}

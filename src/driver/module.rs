@@ -1,0 +1,106 @@
+//! Modules and the linker.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use super::prelude::*;
+use crate::cuda::{Held, Opaque};
+use crate::guard::lock;
+
+natives! {
+    cuModuleLoad(module: Out<CUmodule>, fname: Path);
+    cuModuleLoadData(module: Out<CUmodule>, image: ImageBytes);
+    cuModuleLoadFatBinary(module: Out<CUmodule>, fatCubin: ImageBytes);
+    cuModuleLoadDataEx(phMod: Out<CUmodule>, p: Image, numOptions: u32,
+        options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions]) => around(load_raw);
+    cuModuleLoadDataJIT(phMod: Out<CUmodule>, p: Image, jitOptions: JitOptions) => instead(load);
+    cuModuleUnload(hmod: CUmodule);
+    cuModuleGetLoadingMode(mode: Out<i32>);
+    cuModuleGetFunction(hfunc: Out<CUfunction>, hmod: CUmodule, name: Text);
+    cuModuleGetGlobal = cuModuleGetGlobal_v2(dptr: Droppable<CUdeviceptr, true>,
+        bytes: Droppable<usize, true>, hmod: CUmodule, name: Text);
+    cuModuleGetTexRef(pTexRef: OutOrZero<CUtexref>, hmod: CUmodule, name: Text);
+    cuModuleGetSurfRef(pSurfRef: OutOrZero<CUsurfref>, hmod: CUmodule, name: Text);
+
+    cuLinkCreate(jitOptions: JitOptions, stateOut: Out<CUlinkState>) => instead(create_linker);
+    cuLinkAddData(state: CUlinkState, r#type: i32, data: Option<LinkInput>[size], size: usize,
+        name: Option<Text>, jitOptions: JitOptions) => instead(add_data);
+    cuLinkAddFile(state: CUlinkState, r#type: i32, path: Path, jitOptions: JitOptions) => instead(add_file);
+    cuLinkComplete(state: CUlinkState, cubinOut: Out<Pointer>, sizeOut: Droppable<usize>) => around(complete);
+    cuLinkDestroy(state: CUlinkState) => around(destroy_linker);
+}
+
+type Keys<'a> = Option<&'a mut [i32]>;
+type Values<'a> = Option<&'a mut [Opaque]>;
+
+functions! { DRIVER;
+    fn cuModuleLoadDataEx(module: &mut CUmodule, image: Held<Opaque>, count: u32, keys: Keys, values: Values);
+    fn cuLinkCreate = cuLinkCreate_v2(count: u32, keys: Keys, values: Values, state: &mut CUlinkState);
+    fn cuLinkAddData = cuLinkAddData_v2(state: CUlinkState, kind: i32, data: Held<Opaque>, size: usize,
+        name: Held<*mut u8>, count: u32, keys: Keys, values: Values);
+    fn cuLinkAddFile = cuLinkAddFile_v2(state: CUlinkState, kind: i32, path: Held<*mut u8>,
+        count: u32, keys: Keys, values: Values);
+}
+
+type LoadRaw = (Out<CUmodule>, Image, u32, Numbers<i32>, RawJitValues);
+
+fn load_raw(args: &mut LoadRaw, load: Cuda<LoadRaw>) -> Result {
+    let (.., Numbers(keys), values) = args;
+    values.check_logs(keys)?;
+    load(args)
+}
+
+fn load((module, image, options): &mut (Out<CUmodule>, Image, JitOptions)) -> Result {
+    options.with(|count, keys, values| {
+        cuModuleLoadDataEx(&mut module.value, image.held()?, count, keys, values)
+    })
+}
+
+/// The options that each linker was created with. CUDA writes to them until it is destroyed.
+static LINKERS: Mutex<BTreeMap<usize, Jit>> = Mutex::new(BTreeMap::new());
+
+fn create_linker((options, state): &mut (JitOptions, Out<CUlinkState>)) -> Result {
+    options.with(|count, keys, values| cuLinkCreate(count, keys, values, &mut state.value))?;
+    lock(&LINKERS).extend(options.keep().map(|jit| (state.value.0, jit)));
+    Ok(())
+}
+
+/// Brings a linker's logs to Java after a step, whether or not that failed.
+fn report_step(state: CUlinkState, during: Param, result: Result) -> Result {
+    if matches!(result, Ok(()) | Err(crate::error::Failure::Cuda(_))) {
+        lock(&LINKERS).get(&state.0).map_or(Ok(()), |jit| jit.report(during))?;
+    }
+    result
+}
+
+type AddData = (CUlinkState, i32, Option<LinkInput>, usize, Option<Text>, JitOptions);
+
+fn add_data((state, kind, data, size, name, options): &mut AddData) -> Result {
+    const PTX: i32 = 1;
+    let size = data.as_mut().map_or(Ok(*size), |data| data.prepare(*kind == PTX))?;
+    let result = options.with(|count, keys, values| {
+        cuLinkAddData(*state, *kind, data.held()?, size, name.held()?, count, keys, values)
+    });
+    report_step(*state, options.at, result)
+}
+
+fn add_file((state, kind, path, options): &mut (CUlinkState, i32, Path, JitOptions)) -> Result {
+    let result = options.with(|count, keys, values| {
+        cuLinkAddFile(*state, *kind, path.held()?, count, keys, values)
+    });
+    report_step(*state, options.at, result)
+}
+
+type Complete = (CUlinkState, Out<Pointer>, Droppable<usize>);
+
+fn complete(args: &mut Complete, complete: Cuda<Complete>) -> Result {
+    let result = complete(args);
+    report_step(args.0, args.1.at, result)
+}
+
+fn destroy_linker(args: &mut (CUlinkState,), destroy: Cuda<(CUlinkState,)>) -> Result {
+    // Taken out first, because CUDA may give the handle to another thread's linker at once.
+    let state = args.0.0;
+    let jit = lock(&LINKERS).remove(&state);
+    destroy(args).inspect_err(|_| lock(&LINKERS).extend(jit.map(|jit| (state, jit))))
+}

@@ -1,0 +1,60 @@
+//! CUDA arrays, mipmaps and channel formats.
+
+use super::prelude::*;
+
+structs! { "jcuda/runtime";
+    cudaChannelFormatDesc { x: i32, y: i32, z: i32, w: i32, f: i32 }
+    cudaExtent { width: usize, height: usize, depth: usize }
+    cudaArrayMemoryRequirements { size: usize, alignment: usize, reserved: Reserved<[u32; 4]> }
+    cudaArraySparseProperties_tileExtent { width: u32, height: u32, depth: u32 }
+    cudaArraySparseProperties {
+        tileExtent: cudaArraySparseProperties_tileExtent,
+        miptailFirstLevel: u32, miptailSize: u64, flags: u32, reserved: Reserved<[u32; 4]>,
+    }
+}
+
+impl cudaExtent {
+    pub fn size(self) -> [usize; 3] {
+        [self.width, self.height, self.depth]
+    }
+}
+
+type Format = In<cudaChannelFormatDesc>;
+
+natives! {
+    cudaCreateChannelDesc(x: i32, y: i32, z: i32, w: i32, f: i32) -> Copied<cudaChannelFormatDesc>
+        => instead(|&mut (x, y, z, w, f)| cudaCreateChannelDesc(x, y, z, w, f).map(Copied));
+    cudaGetChannelDesc(desc: Out<cudaChannelFormatDesc>, array: cudaArray);
+
+    cudaMallocArray(array: Out<cudaArray>, desc: Format, width: usize, height: usize, flags: u32);
+    cudaMalloc3DArray(arrayPtr: Out<cudaArray>, desc: Format, extent: Copied<cudaExtent>, flags: u32);
+    cudaFreeArray(array: cudaArray);
+    cudaArrayGetInfo(desc: Droppable<cudaChannelFormatDesc>, extent: Droppable<cudaExtent>,
+        flags: Droppable<u32>, array: cudaArray);
+    cudaArrayGetPlane(pPlaneArray: Out<cudaArray>, hArray: cudaArray, planeIdx: u32);
+    cudaArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>, array: cudaArray);
+    cudaArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,
+        array: cudaArray, device: i32);
+
+    cudaMallocMipmappedArray(mipmappedArray: Out<cudaMipmappedArray>, desc: Format,
+        extent: Copied<cudaExtent>, numLevels: u32, flags: u32);
+    cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray);
+    cudaGetMipmappedArrayLevel(levelArray: Out<cudaArray>, mipmappedArray: cudaMipmappedArray, level: u32);
+    cudaMipmappedArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>,
+        mipmap: cudaMipmappedArray);
+    cudaMipmappedArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,
+        mipmap: cudaMipmappedArray, device: i32);
+}
+
+functions! { RUNTIME;
+    fn cudaCreateChannelDesc(x: i32, y: i32, z: i32, w: i32, kind: i32) -> cudaChannelFormatDesc;
+    fn cudaGetChannelDesc(format: &mut cudaChannelFormatDesc, array: cudaArray);
+}
+
+/// The bytes in one element of an array.
+pub fn element_size(array: cudaArray) -> Result<usize> {
+    let format = crate::cuda::driver::output(|format| cudaGetChannelDesc(format, array))?;
+    let bits: usize =
+        [format.x, format.y, format.z, format.w].map(|bits| bits as u32 as usize).iter().sum();
+    Ok(bits.div_ceil(8))
+}

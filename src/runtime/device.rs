@@ -1,0 +1,75 @@
+//! Versions, errors, devices, peer access and the profiler.
+
+use super::array::cudaChannelFormatDesc;
+use super::prelude::*;
+use crate::cuda::DRIVER;
+use crate::error::Failure;
+use crate::memory::CudaText;
+
+natives! {
+    cudaDriverGetVersion(driverVersion: Option<Out<i32>>);
+    cudaRuntimeGetVersion(runtimeVersion: Option<Out<i32>>);
+    cudaGetLastError();
+    cudaPeekAtLastError();
+    cudaGetErrorName(error: i32) -> CudaText => instead(|(error,)| cudaGetErrorName(*error));
+    cudaGetErrorString(error: i32) -> CudaText => instead(|(error,)| cudaGetErrorString(*error));
+
+    cudaGetDeviceCount(count: OutOrZero<i32>) => around(count_devices);
+    cudaGetDevice(device: OutOrZero<i32>);
+    cudaSetDevice(device: i32);
+    cudaInitDevice(device: i32, deviceFlags: u32, flags: u32);
+    cudaSetValidDevices(device_arr: Numbers<i32>[len], len: i32);
+    cudaGetDeviceFlags(flags: OutOrZero<u32>);
+    cudaSetDeviceFlags(flags: u32);
+    cudaDeviceReset();
+    cudaDeviceSynchronize();
+    cudaCtxResetPersistingL2Cache();
+
+    cudaDeviceGetAttribute(value: OutOrZero<i32>, attr: i32, device: i32);
+    cudaDeviceGetLimit(pValue: Out<usize>, limit: i32);
+    cudaDeviceSetLimit(limit: i32, value: usize);
+    cudaDeviceGetCacheConfig(pCacheConfig: Out<i32>);
+    cudaDeviceSetCacheConfig(cacheConfig: i32);
+    cudaDeviceGetSharedMemConfig(pConfig: Out<i32>);
+    cudaDeviceSetSharedMemConfig(config: i32);
+    cudaDeviceGetStreamPriorityRange(leastPriority: Option<Out<i32>>, greatestPriority: Option<Out<i32>>);
+    cudaDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: Out<usize>,
+        fmtDesc: In<cudaChannelFormatDesc>, device: i32);
+    cudaDeviceGetByPCIBusId(device: Out<i32>, pciBusId: Text);
+    cudaDeviceGetPCIBusId(pciBusId: OutChars[len], len: i32, device: i32);
+
+    cudaDeviceGetP2PAttribute(value: OutOrZero<i32>, attr: i32, srcDevice: i32, dstDevice: i32);
+    cudaDeviceCanAccessPeer(canAccessPeer: Out<i32>, device: i32, peerDevice: i32);
+    cudaDeviceEnablePeerAccess(peerDevice: i32, flags: u32);
+    cudaDeviceDisablePeerAccess(peerDevice: i32);
+
+    cudaProfilerStart();
+    cudaProfilerStop();
+
+    // CUDA 13 has only the newer names, which do the same in 12.
+    cudaThreadExit = cudaDeviceReset();
+    cudaThreadSynchronize = cudaDeviceSynchronize();
+    cudaThreadGetLimit = cudaDeviceGetLimit(pValue: Droppable<usize>, limit: i32);
+    cudaThreadSetLimit = cudaDeviceSetLimit(limit: i32, value: usize);
+    cudaThreadGetCacheConfig = cudaDeviceGetCacheConfig(config: Out<i32>);
+    cudaThreadSetCacheConfig = cudaDeviceSetCacheConfig(cacheConfig: i32);
+}
+
+functions! { RUNTIME;
+    fn cudaGetErrorName(error: i32) -> CudaText;
+    fn cudaGetErrorString(error: i32) -> CudaText;
+}
+
+pub fn error_name(code: i32) -> Option<String> {
+    cudaGetErrorName(code).ok()?.copy()
+}
+
+/// Programs ask this to learn whether there is a GPU, so it answers even with no CUDA at all.
+fn count_devices(args: &mut (OutOrZero<i32>,), count: Cuda<(OutOrZero<i32>,)>) -> Result {
+    const INSUFFICIENT_DRIVER: i32 = 35;
+    if RUNTIME.is_available() || DRIVER.is_available() {
+        count(args)
+    } else {
+        Err(Failure::Cuda(INSUFFICIENT_DRIVER))
+    }
+}

@@ -1,0 +1,64 @@
+//! Allocation, fills, and sharing between processes.
+
+use super::array::cudaExtent;
+use super::prelude::*;
+
+structs! { "jcuda/runtime";
+    cudaIpcEventHandle { reserved: [u8; 64] }
+    cudaIpcMemHandle { reserved: [u8; 64] }
+    /// As an output.
+    cudaPitchedPtr { ptr: Pointer, pitch: usize, xsize: usize, ysize: usize }
+    /// As an input, when it may point at Java memory.
+    PitchedLoan in cudaPitchedPtr { ptr: Loan, pitch: usize, xsize: usize, ysize: usize }
+}
+
+impl PitchedLoan {
+    pub fn span(&self, origin: [usize; 3], size: [usize; 3]) -> Span {
+        Span::pitched(origin, size, self.pitch, self.ysize)
+    }
+}
+
+impl Fills for PitchedLoan {
+    fn fill(&mut self, size: [usize; 3], loans: &mut Loans) -> Result {
+        let span = self.span([0; 3], size);
+        loans.destination(&mut self.ptr, Some(span))
+    }
+}
+
+fn filling(extent: Option<cudaExtent>, stream: cudaStream_t) -> ([usize; 3], Timing) {
+    (extent.map_or([0; 3], cudaExtent::size), stream.into())
+}
+
+const ATTACH_HOST: u32 = 2;
+
+natives! {
+    cudaMemGetInfo(free: OutOrZero<usize>, total: OutOrZero<usize>);
+    cudaMalloc(devPtr: OutOrZero<Pointer>, size: usize);
+    cudaMallocPitch(devPtr: OutOrZero<Pointer>, pitch: Out<usize>, width: usize, height: usize);
+    cudaMalloc3D(pitchDevPtr: Out<cudaPitchedPtr>, extent: Copied<cudaExtent>);
+    cudaMallocManaged(devPtr: OutHost<Pointer>[(flags == ATTACH_HOST).then_some(size)], size: usize, flags: u32);
+    cudaFree(devPtr: Pointer);
+
+    cudaMallocHost(ptr: OutHost<Pointer>[size], size: usize);
+    cudaHostAlloc(ptr: OutHost<Pointer>[size], size: usize, flags: u32);
+    cudaFreeHost(ptr: Pointer);
+    cudaHostRegister(ptr: Pinnable[size], size: usize, flags: u32);
+    cudaHostUnregister(ptr: Pointer);
+    cudaHostGetDevicePointer(pDevice: Out<Pointer>, pHost: Pointer, flags: u32);
+
+    cudaMemset(mem: InPlace[count], c: i32, count: usize);
+    cudaMemset2D(mem: InPlace[rows(pitch, width, height)], pitch: usize, c: i32, width: usize, height: usize);
+    cudaMemset3D(pitchDevPtr: Filled<PitchedLoan>[filling(extent, cudaStream_t(0))], value: i32,
+        extent: Copied<cudaExtent>);
+    cudaMemsetAsync(devPtr: InPlace[count], value: i32, count: usize, stream: Queue<cudaStream_t>);
+    cudaMemset2DAsync(devPtr: InPlace[rows(pitch, width, height)], pitch: usize, value: i32,
+        width: usize, height: usize, stream: Queue<cudaStream_t>);
+    cudaMemset3DAsync(pitchedDevPtr: Filled<PitchedLoan>[filling(extent, stream)], value: i32,
+        extent: Copied<cudaExtent>, stream: Queue<cudaStream_t>);
+
+    cudaIpcGetEventHandle(handle: Out<cudaIpcEventHandle>, event: cudaEvent_t);
+    cudaIpcOpenEventHandle(event: Out<cudaEvent_t>, handle: Copied<cudaIpcEventHandle>);
+    cudaIpcGetMemHandle(handle: Out<cudaIpcMemHandle>, devPtr: Pointer);
+    cudaIpcOpenMemHandle(devPtr: OutOrZero<Pointer>, handle: Copied<cudaIpcMemHandle>, flags: u32);
+    cudaIpcCloseMemHandle(devPtr: Pointer);
+}

@@ -1,0 +1,47 @@
+//! Texture and surface objects. The descriptors have CUDA 13's sizes, which also serve 12.
+
+use super::array::cudaChannelFormatDesc;
+use super::prelude::*;
+use crate::{java_class, union};
+
+java_class!(pub enum ResourceClass = "jcuda/runtime/cudaResourceDesc");
+
+structs! { "jcuda/runtime";
+    ResourceType in ResourceClass { resType: i32 }
+    ArrayResource in ResourceClass { array_array: cudaArray }
+    MipmapResource in ResourceClass { mipmap_mipmap: cudaMipmappedArray }
+    LinearResource in ResourceClass {
+        linear_devPtr: Pointer, linear_desc: cudaChannelFormatDesc, linear_sizeInBytes: usize,
+    }
+    PitchedResource in ResourceClass {
+        pitch2D_devPtr: Pointer, pitch2D_desc: cudaChannelFormatDesc,
+        pitch2D_width: usize, pitch2D_height: usize, pitch2D_pitchInBytes: usize,
+    }
+    cudaResourceViewDesc {
+        format: i32, width: usize, height: usize, depth: usize,
+        firstMipmapLevel: u32, lastMipmapLevel: u32, firstLayer: u32, lastLayer: u32,
+        reserved: Reserved<[u32; 16]>,
+    }
+}
+
+union!(Resource in ResourceClass: 16 words {
+    0 => ArrayResource, 1 => MipmapResource, 2 => LinearResource, 3 => PitchedResource,
+});
+
+impl From<ResourceType> for i32 {
+    fn from(head: ResourceType) -> i32 {
+        head.resType
+    }
+}
+
+type ResourceDesc = Tagged<ResourceType, Resource>;
+
+natives! {
+    cudaDestroyTextureObject(texObject: cudaTextureObject);
+    cudaGetTextureObjectResourceDesc(pResDesc: Out<ResourceDesc>, texObject: cudaTextureObject);
+    cudaGetTextureObjectResourceViewDesc(pResViewDesc: Out<cudaResourceViewDesc>, texObject: cudaTextureObject);
+
+    cudaCreateSurfaceObject(pSurfObject: Out<cudaSurfaceObject>, pResDesc: In<ResourceDesc>);
+    cudaDestroySurfaceObject(surfObject: cudaSurfaceObject);
+    cudaGetSurfaceObjectResourceDesc(pResDesc: Out<ResourceDesc>, surfObject: cudaSurfaceObject);
+}

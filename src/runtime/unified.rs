@@ -1,0 +1,78 @@
+//! Unified addressing: pointer attributes, and advice on managed memory.
+
+use super::prelude::*;
+
+structs! { "jcuda/runtime";
+    /// This is CUDA 13's size, which also serves 12.
+    cudaPointerAttributes {
+        r#type: i32, device: i32, devicePointer: Required<Pointer>, hostPointer: Required<Pointer>,
+        reserved: Reserved<[i64; 8]>,
+    }
+}
+
+natives! {
+    cudaPointerGetAttributes(attributes: Out<cudaPointerAttributes>, ptr: HostIn[0_usize]);
+    cudaMemPrefetchAsync(devPtr: Pointer, count: usize, dstDevice: i32, stream: Queue<cudaStream_t>)
+        => instead(prefetch);
+    cudaMemAdvise(devPtr: Pointer, count: usize, advice: i32, device: i32) => instead(advise);
+    cudaMemRangeGetAttribute(data: HostInOut[dataSize], dataSize: usize, attribute: i32,
+        devPtr: Pointer, count: usize);
+    cudaMemRangeGetAttributes(data: PointerList[numAttributes], dataSizes: Numbers<usize>[numAttributes],
+        attributes: Numbers<i32>[numAttributes], numAttributes: usize, devPtr: Pointer, count: usize)
+        => around(PointerList::receive);
+}
+
+/// What CUDA 13 takes, under the same symbols, where 12 takes a device. Java has no such class.
+#[allow(non_camel_case_types)]
+#[repr(C)]
+pub struct cudaMemLocation {
+    kind: i32,
+    id: i32,
+}
+
+crate::pass_by_value!(cudaMemLocation);
+
+fn location_of(device: i32) -> cudaMemLocation {
+    const CPU_DEVICE_ID: i32 = -1;
+    const DEVICE: i32 = 1;
+    const HOST: i32 = 2;
+    match device {
+        CPU_DEVICE_ID => cudaMemLocation { kind: HOST, id: 0 },
+        id => cudaMemLocation { kind: DEVICE, id },
+    }
+}
+
+mod v12 {
+    use super::*;
+    functions! { RUNTIME;
+        pub fn cudaMemPrefetchAsync(address: Pointer, count: usize, device: i32, stream: cudaStream_t);
+        pub fn cudaMemAdvise(address: Pointer, count: usize, advice: i32, device: i32);
+    }
+}
+
+mod v13 {
+    use super::*;
+    functions! { RUNTIME;
+        pub fn cudaMemPrefetchAsync(address: Pointer, count: usize, location: cudaMemLocation,
+            flags: u32, stream: cudaStream_t);
+        pub fn cudaMemAdvise(address: Pointer, count: usize, advice: i32, location: cudaMemLocation);
+    }
+}
+
+fn prefetch(
+    (address, count, device, queue): &mut (Pointer, usize, i32, Queue<cudaStream_t>),
+) -> Result {
+    if RUNTIME.is_13()? {
+        v13::cudaMemPrefetchAsync(*address, *count, location_of(*device), 0, queue.stream)
+    } else {
+        v12::cudaMemPrefetchAsync(*address, *count, *device, queue.stream)
+    }
+}
+
+fn advise(&mut (address, count, advice, device): &mut (Pointer, usize, i32, i32)) -> Result {
+    if RUNTIME.is_13()? {
+        v13::cudaMemAdvise(address, count, advice, location_of(device))
+    } else {
+        v12::cudaMemAdvise(address, count, advice, device)
+    }
+}

@@ -1,0 +1,115 @@
+//! The calling thread's part of a staged copy: it feeds the bus, and copies pieces in between.
+
+use super::job::{Direction, Job};
+use super::workers;
+use crate::cuda::Opaque;
+use crate::cuda::driver::{self, output};
+use crate::error::{Failure, Result};
+use crate::jvm::Jvm;
+
+const NOT_READY: i32 = 600;
+const DISABLE_TIMING: u32 = 2;
+
+/// The chunks on the bus. Dropping it waits for them, so that their buffers can be reused.
+struct Bus<'job> {
+    job: &'job Job<'job>,
+    device: usize,
+    stream: Opaque,
+    /// One for each buffer. They are made for each copy, since they die with their context.
+    events: Vec<Opaque>,
+    issued: usize,
+    landed: usize,
+}
+
+impl Bus<'_> {
+    fn issue(&mut self) -> Result {
+        let chunk = self.issued;
+        if chunk < self.job.buffers() {
+            self.events.push(output(|event| driver::cuEventCreate(event, DISABLE_TIMING))?);
+        }
+        let bytes = self.job.plan.chunk_bytes(chunk);
+        let (device, buffer) =
+            ((self.device + bytes.start) as u64, Opaque(self.job.buffer_of(chunk)));
+        self.issued += 1;
+        match self.job.direction {
+            Direction::Upload => {
+                driver::cuMemcpyHtoDAsync(device, buffer, bytes.len(), self.stream)
+            }
+            Direction::Download => {
+                driver::cuMemcpyDtoHAsync(buffer, device, bytes.len(), self.stream)
+            }
+        }?;
+        driver::cuEventRecord(self.event_of(chunk), self.stream)
+    }
+
+    fn event_of(&self, chunk: usize) -> Opaque {
+        self.events[chunk % self.job.buffers()]
+    }
+
+    /// Gives true if the oldest chunk in flight has arrived.
+    fn poll(&mut self) -> Result<bool> {
+        if self.landed == self.issued {
+            return Ok(false);
+        }
+        match driver::cuEventQuery(self.event_of(self.landed)) {
+            Ok(()) => self.landed += 1,
+            Err(Failure::Cuda(NOT_READY)) => return Ok(false),
+            Err(failure) => return Err(failure),
+        }
+        Ok(true)
+    }
+
+    fn drain(&mut self) -> Result {
+        driver::cuEventSynchronize(self.event_of(self.issued - 1))
+            .map(|()| self.landed = self.issued)
+    }
+}
+
+impl Drop for Bus<'_> {
+    fn drop(&mut self) {
+        // If these fail, the context is lost and has stopped all work.
+        if self.landed < self.issued {
+            let _ = driver::cuStreamSynchronize(self.stream);
+        }
+        for &event in &self.events {
+            let _ = driver::cuEventDestroy(event);
+        }
+    }
+}
+
+/// Gives false if CUDA failed.
+pub fn run(job: &Job<'_>, device: usize, stream: Opaque, jvm: Jvm) -> Result<bool> {
+    let mut bus = Bus { job, device, stream, events: Vec::new(), issued: 0, landed: 0 };
+    match pump(job, &mut bus, jvm) {
+        Err(Failure::Cuda(_)) => Ok(false),
+        result => result.map(|()| true),
+    }
+}
+
+/// The threads and the bus are two stages, and the first may be a ring's length ahead.
+fn pump(job: &Job<'_>, bus: &mut Bus<'_>, jvm: Jvm) -> Result {
+    let chunks = job.plan.chunks();
+    let (threads_ahead, bus_ahead) = match job.direction {
+        Direction::Upload => (job.buffers(), 0),
+        Direction::Download => (0, job.buffers()),
+    };
+    let mut copied = 0;
+    job.open(threads_ahead);
+    workers::offer(job);
+    while copied < chunks || bus.issued < chunks {
+        // An upload that fits the ring has no use for news from the bus.
+        let needs_buffers = bus.landed + threads_ahead < chunks;
+        if copied < chunks && job.is_finished(copied)? {
+            copied += 1;
+        } else if bus.issued < chunks.min(copied + bus_ahead) {
+            bus.issue()?;
+        } else if needs_buffers && bus.poll()? {
+            job.open(bus.landed + threads_ahead);
+        } else if (job.plan.helpers >= super::plan::knob("idlecaller", 99))
+            || !job.work(jvm, "copy")
+        {
+            std::thread::yield_now();
+        }
+    }
+    if bus.landed < chunks { bus.drain() } else { Ok(()) }
+}
