@@ -1,0 +1,56 @@
+package jcudars.jar;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import jcuda.LibUtils;
+import jcuda.rs.Natives;
+import jcuda.runtime.JCuda;
+
+/** A child's main class: loads something, and prints where from or why not. */
+final class Probe {
+  static final int REFUSED = 3;
+
+  private Probe() {}
+
+  public static void main(String[] command) throws Exception {
+    try {
+      System.out.println(run(command));
+    } catch (UnsatisfiedLinkError error) {
+      System.out.println(error.getMessage());
+      System.exit(REFUSED);
+    }
+  }
+
+  private static String run(String[] command) throws Exception {
+    return switch (command[0]) {
+      case "driver" -> load(Natives.DRIVER);
+      case "cudart" -> {
+        JCuda.cudaRuntimeGetVersion(new int[1]);
+        yield Natives.RUNTIME.cudaLibrary().orElseThrow();
+      }
+      case "class" -> Class.forName(command[1]).getName();
+      case "sibling" -> {
+        LibUtils.loadLibrary("sibling", "dependency");
+        yield Natives.DRIVER.path().orElseThrow();
+      }
+      case "second-loader" -> loadInTwoClassLoaders();
+      default -> throw new IllegalArgumentException(command[0]);
+    };
+  }
+
+  private static String load(Natives natives) {
+    if (natives.version().isPresent()) {
+      throw new AssertionError(natives + " has a version before it is loaded");
+    }
+    natives.load();
+    return natives.path().orElseThrow();
+  }
+
+  private static String loadInTwoClassLoaders() throws Exception {
+    load(Natives.DRIVER);
+    URL[] jar = {LibUtils.class.getProtectionDomain().getCodeSource().getLocation()};
+    try (URLClassLoader second = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
+      return Class.forName("jcuda.driver.JCudaDriver", true, second).getName();
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package example;
+
+import java.io.IOException;
+import java.util.Collections;
+import jcuda.LibUtils;
+
+/**
+ * Runs the example in a sample project, and fails unless the recipe brought just what it should.
+ */
+public final class Audit {
+  private Audit() {}
+
+  public static void main(String[] args) throws IOException, ClassNotFoundException {
+    String route = System.getenv("SAMPLE_ROUTE");
+    VectorAdd.main(new String[0]);
+
+    String stock = LibUtils.createPlatformLibraryName("JCudaDriver-12.6.0");
+    require(copies("lib/" + LibUtils.createLibraryFileName(stock)) == 0, "no stock natives");
+    require(copies("jcuda/Pointer.class") == 1, "one copy of JCuda's classes");
+    require(copies("jcuda/rs/Natives.class") == (route.equals("natives") ? 0 : 1), "its own jar");
+    require(System.getProperty("jcuda.rs.driver.version") != null, "the natives of jcuda-rs");
+    if (route.equals("jcublas")) {
+      Class.forName("jcuda.jcublas.JCublas2");
+    }
+    System.out.println("Audit passed on Java " + System.getProperty("java.version"));
+  }
+
+  private static int copies(String resource) throws IOException {
+    return Collections.list(Audit.class.getClassLoader().getResources(resource)).size();
+  }
+
+  private static void require(boolean holds, String expectation) {
+    if (!holds) {
+      throw new IllegalStateException("Expected " + expectation);
+    }
+  }
+}

@@ -1,0 +1,8 @@
+plugins { application }
+
+@RECIPE@
+
+application {
+    mainClass = "example.Audit"
+    applicationDefaultJvmArgs = listOf("-Djava.library.path=natives")
+}

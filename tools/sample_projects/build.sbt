@@ -1,0 +1,6 @@
+autoScalaLibrary := false
+Compile / run / mainClass := Some("example.Audit")
+fork := true
+javaOptions += "-Djava.library.path=natives"
+
+@RECIPE@
