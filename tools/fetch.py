@@ -24,7 +24,7 @@ Part = tuple[Wheel | Conda, Mapping[str, str]]
 LICENCE = "LICENSE.txt"
 PTX_ARCHIVE = "libnvptxcompiler_static.a"
 HEADER_FILES = {"nvidia/*/include/*": "include/"}
-CONDA_LICENCE = {"info/licenses/LICENSE": LICENCE}
+CONDA_LICENCE = {"info/licenses/**/LICENSE": LICENCE}
 
 
 def _take(package: Wheel | Conda, places: Mapping[str, str], folder: Path) -> None:
@@ -63,6 +63,13 @@ def cuda(major: int) -> Path:
         (pins.RUNTIME[major][HOST], everything),
         (pins.NVRTC[major][HOST], everything),
         *((wheel, HEADER_FILES) for wheel in pins.HEADERS[major]),
+    )
+
+
+def nvrtc(platform: Platform) -> Path:
+    """NVRTC 12 alone, for tests on an emulated platform."""
+    return _gather(
+        f"nvrtc/{platform}", (pins.NVRTC[12][platform], {_shared_libraries(platform): "./"})
     )
 
 
@@ -111,6 +118,10 @@ def spare_rust() -> Path:
 
 def windows_jdk() -> Path:
     return _gather("jdk/windows-x86_64", (pins.WINDOWS_JDK, {"Library/lib/jvm/*": "./"}))
+
+
+def actionlint() -> Path:
+    return _gather("actionlint", (pins.ACTIONLINT, {"bin/actionlint": "./"}))
 
 
 def main() -> None:

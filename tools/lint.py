@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Runs every formatter in check mode and every linter, at pinned versions, on x86-64 Linux.
+
+Warnings of javac and of the C compiler are errors in the build itself.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import fetch
+import pins
+from layout import CACHE, HOST, ROOT, cached, digest, java_tool, output, report, run
+from natives import LIBRARIES
+
+Command = list[str | Path]
+
+
+def _python_linters() -> Path:
+    def install(folder: Path) -> None:
+        output(sys.executable, "-m", "pip", "install", f"--target={folder}", *pins.LINTERS)
+
+    return cached(CACHE / "linters", digest(pins.LINTERS, sys.executable), install)
+
+
+def _java_formatter() -> Path:
+    def copy(folder: Path) -> None:
+        artifact = f"-Dartifact={pins.JAVA_FORMATTER}"
+        run("mvn", "-B", "-q", "dependency:copy", artifact, f"-DoutputDirectory={folder}")
+
+    [jar] = cached(CACHE / "java-format", pins.JAVA_FORMATTER, copy).iterdir()
+    return jar
+
+
+def _tracked(*patterns: str) -> list[str]:
+    return output("git", "ls-files", "--", *patterns).splitlines()
+
+
+def _rust_checks() -> list[Command]:
+    builds = [["--all-targets"], ["--all-targets", "--features=planted-panic"]]
+    builds += [["--no-default-features", f"--features={api}"] for api in LIBRARIES]
+    clippy = ["cargo", "clippy", "--locked", "--quiet"]
+    return [["cargo", "fmt", "--check"], *([*clippy, *each, "--", "-Dwarnings"] for each in builds)]
+
+
+def _other_checks() -> list[Command]:
+    java_format: Command = [java_tool("java"), "-jar", _java_formatter()]
+    return [
+        [*java_format, "--dry-run", "--set-exit-if-changed", *_tracked("*.java")],
+        ["ruff", "format", "--check", "--quiet", "tools"],
+        ["ruff", "check", "--quiet", "tools"],
+        ["mypy", "--no-error-summary"],
+        ["clang-format", "--dry-run", "-Werror", *_tracked("*.c", "*.h")],
+        ["shellcheck", *_tracked("*.sh", ".ci/run")],
+        [fetch.actionlint() / "actionlint"],
+    ]
+
+
+def main() -> None:
+    fetch.ptx_compiler(HOST)
+    linters = _python_linters()
+    path = os.pathsep.join([str(linters / "bin"), os.environ["PATH"]])
+    environment = {**os.environ, "PATH": path, "PYTHONPATH": str(linters)}
+    failed = []
+    for command in _rust_checks() + _other_checks():
+        title = " ".join(Path(word).name for word in command[:6])
+        report(f"Checking: {title}")
+        if subprocess.run(command, check=False, cwd=ROOT, env=environment).returncode != 0:
+            failed.append(title)
+    if failed:
+        sys.exit("\n".join(["These checks failed:", *failed]))
+
+
+if __name__ == "__main__":
+    main()
