@@ -32,7 +32,13 @@ if (($# == 0)); then
   set -- -p jcudars
 fi
 
+# Classes named *IT test the packed jar.
+classes='.*Test'
+if [[ -f $home/target/jcuda-rs.jar ]]; then
+  classes='.*(Test|IT)'
+fi
+
 jars=("$home"/target/testbed/jars/{jcuda-@JCUDA_VERSION@,junit-platform-console-*}.jar)
 exec "$home/jdk/bin/java" "${properties[@]}" -cp "${jars[0]}:${jars[1]}:$home/target/test-classes" \
   org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors \
-  --fail-if-no-tests --include-classname '.*(Test|IT)' "$@"
+  --fail-if-no-tests --include-classname "$classes" "$@"

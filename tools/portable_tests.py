@@ -32,7 +32,7 @@ from layout import (
 )
 from natives import file_name
 
-OPTIONAL_PARTS = ("nvrtc", "stock-nvptx", "jar")
+OPTIONAL_PARTS = ("nvrtc", "nvptx", "stock-nvptx", "jar")
 JAVA_MODULES = "java.logging,java.xml,java.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
 # A window larger than the PTX compiler, so that its second copy takes almost no room.
 COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 32 << 20}]
@@ -94,7 +94,8 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
         published |= _tree(f"target/testbed/{cuda}", TESTBED / cuda, lambda name: "cudart" in name)
     return {
         "tests": tests,
-        "natives": dict(sorted(ours.items(), key=lambda entry: entry[1].name)),
+        "natives": {place: file for place, file in ours.items() if "NvPTX" not in place},
+        "nvptx": {place: file for place, file in ours.items() if "NvPTX" in place},
         "published": published,
         "nvrtc": _tree("target/testbed/cuda/12", TESTBED / "cuda/12", lambda name: "nvrtc" in name),
         "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
@@ -125,7 +126,13 @@ def main() -> None:
         help="folders of compiled tests and their resources",
     )
     parser.add_argument("--natives", type=Path, default=NATIVES / str(HOST))
-    parser.add_argument("--without", nargs="+", choices=OPTIONAL_PARTS, default=[])
+    parser.add_argument(
+        "--without",
+        nargs="*",
+        choices=OPTIONAL_PARTS,
+        default=["stock-nvptx", "jar"],
+        help="parts to leave out (default: %(default)s)",
+    )
     pack(**vars(parser.parse_args()))
 
 
