@@ -53,6 +53,12 @@ macro_rules! word {
         $crate::creatable!($name);
         $crate::nested_member!($name, null_is_zero: true);
 
+        #[cfg(test)]
+        inventory::submit!($crate::declarations::CWord {
+            name: stringify!($name),
+            size: size_of::<$name>(),
+        });
+
         const _: () = {
             use $crate::args::{Handle, Loans, ObjectArg, Param, Succeeded, Value};
             use $crate::error::Result;

@@ -47,6 +47,13 @@ macro_rules! union {
         // SAFETY: numbers.
         unsafe impl $crate::memory::Plain for $name {}
 
+        #[cfg(test)]
+        inventory::submit!($crate::declarations::CUnion {
+            name: stringify!($name),
+            size: size_of::<$name>(),
+            members: || vec![$(($tag, std::any::type_name::<$member>())),*],
+        });
+
         impl $crate::args::Union for $name {
             type Class = $class;
             const TAGS: &'static [i32] = &[$($tag),*];

@@ -1,6 +1,12 @@
 //! Everything that the macros declare, collected so that tests can compare it with the published
 //! jar and with NVIDIA's headers. No declaration can be left out, since each registers itself.
 
+mod c_names;
+mod headers;
+mod jar;
+mod javap;
+mod shape;
+
 /// A Java class that the natives use.
 pub struct JavaClass {
     pub name: &'static str,
