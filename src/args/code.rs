@@ -65,3 +65,6 @@ fn blank_foreign_bytes(text: &mut [u8]) {
         index += closing.len();
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -134,3 +134,6 @@ impl<S: Into<Span>> From<S> for Access {
 pub fn queued(span: impl Into<Span>, stream: impl Handle) -> Access {
     Access { span: span.into(), timing: stream.into() }
 }
+
+#[cfg(test)]
+mod tests;

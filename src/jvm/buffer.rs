@@ -297,3 +297,6 @@ fn split(offset: usize, len: usize, size: usize) -> impl Iterator<Item = Part> {
         .into_iter()
         .filter(|part| !part.bytes.is_empty())
 }
+
+#[cfg(test)]
+mod tests;

@@ -80,3 +80,6 @@ impl Plan {
         piece * self.piece..((piece + 1) * self.piece).min(self.size)
     }
 }
+
+#[cfg(test)]
+mod tests;

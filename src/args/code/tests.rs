@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::{BYTE_ORDER_MARK, ELF_64, FAT_BINARY, declared_size, tidy_ptx};
 
@@ -38,7 +38,7 @@ fn pieces() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
 
     #[test]
     fn a_fat_binary_is_its_header_and_its_body(head: u16, body in offsets()) {
@@ -48,7 +48,10 @@ proptest! {
     }
 
     #[test]
-    fn an_elf_file_ends_with_its_later_table(starts in [offsets(), offsets()], shapes: [[u16; 2]; 2]) {
+    fn an_elf_file_ends_with_its_later_table(
+        starts in [offsets(), offsets()],
+        shapes: [[u16; 2]; 2],
+    ) {
         let [[segment, segments], [section, sections]] = shapes.map(|shape| shape.map(u64::from));
         let bytes = header(ELF_64, 64, &[
             (32, 8, starts[0]), (54, 2, segment), (56, 2, segments),
@@ -82,13 +85,13 @@ proptest! {
 
     #[test]
     fn ptx_loses_its_mark_and_the_foreign_bytes_of_comments_and_strings_alone(
-        mark in select(&[&b""[..], b"?", BYTE_ORDER_MARK][..]),
+        mark in select(vec![&b""[..], b"?", BYTE_ORDER_MARK]),
         opening in select(&[".version 8.5\n", "\r\n// a\n", " /**/"][..]),
         pieces in vec(pieces(), 0..8),
-        after_the_end in vec(any::<u8>(), 0..16),
+        trailing in vec(any::<u8>(), 0..16),
     ) {
         let (text, tidy): (String, String) = pieces.into_iter().unzip();
-        let file = |body: &str| [opening.as_bytes(), body.as_bytes(), b"\0", &after_the_end].concat();
+        let file = |body: &str| [opening.as_bytes(), body.as_bytes(), b"\0", &trailing].concat();
         let mut bytes = [mark, &file(&text)].concat();
         prop_assert_eq!(declared_size(&bytes), None);
         let start = tidy_ptx(&mut bytes);

@@ -133,3 +133,6 @@ impl std::fmt::Debug for Borrowed {
         f.debug_list().entries(words).finish()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::Span;
 
@@ -41,7 +41,7 @@ fn touched(span: &Span) -> BTreeSet<usize> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4096, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(Config { cases: 4096, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
 
     #[test]
     fn end_follows_the_last_touched_byte(span in spans(small())) {

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::split;
 
@@ -14,7 +14,7 @@ fn ranges() -> impl Strategy<Value = (usize, usize, usize)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4096, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(Config { cases: 4096, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
 
     #[test]
     fn parts_cover_the_range_once_and_in_order((offset, len, size) in ranges()) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::{MIB, Plan, SLOT_BYTES, SMALLEST};
 
@@ -28,19 +28,21 @@ fn plans() -> impl Strategy<Value = (Plan, usize)> {
 }
 
 fn tile(mut parts: impl Iterator<Item = Range<usize>>, whole: Range<usize>) -> bool {
-    let follow = |end, part: Range<usize>| (part.start == end && part.end > end).then_some(part.end);
+    let follow =
+        |end, part: Range<usize>| (part.start == end && part.end > end).then_some(part.end);
     parts.try_fold(whole.start, follow) == Some(whole.end)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
 
     #[test]
     fn chunks_tile_the_copy_and_pieces_tile_each_chunk((plan, _) in plans()) {
         prop_assert!(tile((0..plan.chunks()).map(|chunk| plan.chunk_bytes(chunk)), 0..plan.size));
         for chunk in 0..plan.chunks() {
             let pieces = plan.pieces_in(chunk)..plan.pieces_in(chunk + 1);
-            prop_assert!(tile(pieces.map(|piece| plan.piece_bytes(piece)), plan.chunk_bytes(chunk)));
+            let pieces = pieces.map(|piece| plan.piece_bytes(piece));
+            prop_assert!(tile(pieces, plan.chunk_bytes(chunk)));
         }
         prop_assert_eq!(plan.pieces_in(plan.chunks() + 1), plan.pieces_in(plan.chunks()));
     }

@@ -1,6 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::{Arena, Borrowed, CELL_BYTES, CELLS_PER_BLOCK, KEPT_BLOCKS};
 
@@ -32,10 +32,10 @@ fn behind(arena: &Arena, slot: usize) -> Option<&[u8]> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
 
     #[test]
-    fn a_slot_shows_its_value_and_then_zeroes_whatever_came_before(history in vec(launches(), 1..5)) {
+    fn slots_show_values_and_zeroes_whatever_came_before(history in vec(launches(), 1..5)) {
         for sizes in history {
             let mut borrowed = Borrowed::take().unwrap();
             let arena = borrowed.arena();
@@ -44,8 +44,9 @@ proptest! {
                 let mut expected = vec![0; CELL_BYTES];
                 expected[..size].fill(mark(slot));
                 prop_assert!(behind(arena, slot) == Some(&expected), "slot {slot}");
-                prop_assert_eq!(arena.slots[slot] % 16, 0);
-                prop_assert_eq!(&arena.word_at(arena.slots[slot]).to_ne_bytes()[..], &expected[..8]);
+                let address = arena.slots[slot];
+                prop_assert_eq!(address % 16, 0);
+                prop_assert_eq!(&arena.word_at(address).to_ne_bytes()[..], &expected[..8]);
             }
             let unused = &arena.slots[sizes.len()..];
             prop_assert!(unused.iter().all(|&slot| slot == arena.zeroes.address()));
