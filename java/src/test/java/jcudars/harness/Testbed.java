@@ -28,7 +28,8 @@ public final class Testbed {
 
   /** A file or folder of the testbed, such as {@code recorder}. */
   public static Path path(String relative) {
-    return folder("testbed", target().resolve("testbed")).resolve(relative);
+    Path usual = target().resolve("testbed").resolve(Platform.isEmulated() ? Platform.name() : "");
+    return folder("testbed", usual).resolve(relative);
   }
 
   /** The published natives of JCuda and JCublas. */
