@@ -46,6 +46,18 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcublas</artifactId>
+      <version>${jcuda.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
@@ -129,7 +141,7 @@
               <goal>properties</goal>
             </goals>
           </execution>
-          <!-- For child JVMs, and never on the class path of the test runner. -->
+          <!-- For child JVMs, and for runs without Maven. -->
           <execution>
             <id>testbed-jars</id>
             <phase>generate-test-sources</phase>
