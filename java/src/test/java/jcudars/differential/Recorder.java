@@ -1,0 +1,84 @@
+package jcudars.differential;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jcudars.harness.Backend;
+import jcudars.harness.Child;
+import jcudars.harness.Platform;
+import jcudars.harness.Testbed;
+
+/** A child's side of the recording libcuda and libcudart. The protocol is in recorder.h. */
+public final class Recorder {
+  private static final String FILE = "recorder.journal";
+  private static final int ROUND = 0;
+  private static final int LOG_LENGTH = 8;
+  private static final int PRESETS = 16;
+  private static final int LOG = PRESETS + 4096;
+  private static final int SIZE = LOG + (1 << 20);
+
+  private final ByteBuffer journal;
+
+  /** One call that reached CUDA, with what it was given and what it wrote, by path. */
+  public record Entry(String symbol, Map<String, String> given, Map<String, String> written) {}
+
+  /** Must exist before the first call to CUDA. */
+  public Recorder() {
+    try (RandomAccessFile file = new RandomAccessFile(FILE, "rw")) {
+      journal = file.getChannel().map(MapMode.READ_WRITE, 0, SIZE).order(ByteOrder.nativeOrder());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Puts the recorder in the place of a child's driver and runtime. */
+  public static Child under(Child child, int runtimeVersion) {
+    assumeTrue(
+        Platform.name().equals("linux-x86_64") && !Platform.isEmulated(),
+        "The recorder is built for Linux x86-64 only");
+    return child
+        .on(Backend.DOUBLE, runtimeVersion)
+        .driver(folder().resolve(Platform.driverFile()))
+        .runtime(folder().resolve(runtimeVersion + "/" + Platform.runtimeFile(runtimeVersion)))
+        .environment("CUDA_RECORDER_FILE", FILE)
+        .options("--add-opens=java.base/java.nio=ALL-UNNAMED");
+  }
+
+  static Path folder() {
+    return Testbed.path("recorder");
+  }
+
+  /** Makes the recorder forget everything. Of two presets for one output, the first wins. */
+  public void start(List<String> presets) {
+    journal.putLong(ROUND, journal.getLong(ROUND) + 1).putLong(LOG_LENGTH, 0);
+    journal.put(PRESETS, ("\n" + String.join("\n", presets) + "\n\0").getBytes(US_ASCII));
+  }
+
+  /** The calls since the start. */
+  public List<Entry> entries() {
+    byte[] log = new byte[(int) journal.getLong(LOG_LENGTH)];
+    journal.get(LOG, log);
+    List<Entry> entries = new ArrayList<>();
+    for (String line : new String(log, US_ASCII).lines().toList()) {
+      String[] words = line.split(" ");
+      if (words[0].equals("call")) {
+        entries.add(new Entry(words[1], new LinkedHashMap<>(), new LinkedHashMap<>()));
+      } else {
+        Entry entry = entries.get(entries.size() - 1);
+        (words[0].equals("in") ? entry.given : entry.written).put(words[1], words[2]);
+      }
+    }
+    return entries;
+  }
+}
