@@ -31,7 +31,12 @@ static void call_on_new_thread(Callback callback) {
 }
 
 void recorder_run_host_function(void (*function)(void*), void* data) {
-  call_on_new_thread((Callback){.function = function, .data = data});
+  uint64_t captured;
+  if (recorder_preset("captured", &captured)) {
+    recorder_keep_host_node(&(CUDA_HOST_NODE_PARAMS){function, data});
+  } else {
+    call_on_new_thread((Callback){.function = function, .data = data});
+  }
 }
 
 void recorder_run_stream_callback(void* callback, void* data) {

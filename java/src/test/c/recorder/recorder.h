@@ -6,6 +6,7 @@
 //   cuMemFree_v2 return 2    preset: that call fails with 2; the symbol * stands for every call
 //   cuCtxGetFlags flags 0    preset: the value of an output, in hex
 //   * scribble 1             preset: a call that fails overwrites its outputs all the same
+//   * captured 1             preset: a host function runs on each cuGraphLaunch, and not at once
 //
 //   call cuMemAlloc_v2       log: a call begins
 //   in bytesize 0x...        log: a number, in two digits for each byte of its C type

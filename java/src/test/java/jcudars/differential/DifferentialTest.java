@@ -32,8 +32,16 @@ class DifferentialTest {
     Path stock = runStock(Api.RUNTIME);
     Map<String, Map<String, String>> on12 = Replay.read(runOurs(Api.RUNTIME, 12, stock));
     Map<String, Map<String, String>> on13 = Replay.read(runOurs(Api.RUNTIME, 13, stock));
+    assertEquals(12, removeVersion(on12) / 1000);
+    assertEquals(13, removeVersion(on13) / 1000);
     assertEquals(on12.keySet(), on13.keySet());
     on12.forEach((id, facts) -> assertEquals(seenInJava(facts), seenInJava(on13.get(id)), id));
+  }
+
+  /** The one answer that has to differ. */
+  private static int removeVersion(Map<String, Map<String, String>> transcript) {
+    return Integer.decode(
+        transcript.remove("cudaRuntimeGetVersion | addresses").get("java runtimeVersion[0]"));
   }
 
   private static Map<String, String> seenInJava(Map<String, String> facts) {

@@ -15,14 +15,17 @@ import static jcuda.runtime.JCuda.cudaMemcpy;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToIntFunction;
 import jcuda.Pointer;
 import jcuda.driver.CUDA_HOST_NODE_PARAMS;
 import jcuda.driver.CUfunction;
@@ -36,6 +39,7 @@ import jcuda.driver.CUoccupancyB2DSize;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import jcuda.driver.JITOptions;
+import jcuda.runtime.JCuda;
 import jcuda.runtime.cudaMemcpyKind;
 import jcudars.harness.Child;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +51,8 @@ class SequenceTest {
   @ValueSource(
       strings = {
         "hostNodeRunsOnEveryLaunchAndCanBeReadBack",
+        "capturedRuntimeHostFunctionRunsOnEveryLaunch",
+        "failedEnqueueLetsGoOfItsUserData",
         "exportedDescriptorIsThePointersOwnValue",
         "linkerReportsLogsThatItWritesLater",
         "occupancyCallbackIsNotCalledAgainAfterItThrows",
@@ -64,15 +70,39 @@ class SequenceTest {
     given.userData = new Object();
     CUgraphNode node = new CUgraphNode();
     ok(cuGraphAddHostNode(node, Values.handle("graph", CUgraph.class), null, 0, given));
-    ok(cuGraphLaunch(new CUgraphExec(), new CUstream()));
-    System.gc();
-    ok(cuGraphLaunch(new CUgraphExec(), new CUstream()));
+    launchTwice();
     assertEquals(List.of(given.userData, given.userData), received);
 
     CUDA_HOST_NODE_PARAMS read = new CUDA_HOST_NODE_PARAMS();
     ok(cuGraphHostNodeGetParams(node, read));
     assertSame(given.fn, read.fn);
     assertSame(given.userData, read.userData);
+  }
+
+  void capturedRuntimeHostFunctionRunsOnEveryLaunch() {
+    new Recorder().start(List.of("cudaLaunchHostFunc captured 1", "* captureStatus_out 1"));
+    List<Object> received = new CopyOnWriteArrayList<>();
+    ok(JCuda.cudaLaunchHostFunc(null, received::add, "data"));
+    launchTwice();
+    assertEquals(List.of("data", "data"), received);
+  }
+
+  void failedEnqueueLetsGoOfItsUserData() {
+    new Recorder().start(List.of("* return 1", "cudaRuntimeGetVersion return 0"));
+    List<ToIntFunction<Object>> enqueues =
+        List.of(
+            data -> JCudaDriver.cuLaunchHostFunc(null, given -> {}, data),
+            data -> JCudaDriver.cuStreamAddCallback(null, (stream, status, given) -> {}, data, 0),
+            data -> JCuda.cudaLaunchHostFunc(null, given -> {}, data),
+            data -> JCuda.cudaStreamAddCallback(null, (stream, status, given) -> {}, data, 0));
+    for (ToIntFunction<Object> enqueue : enqueues) {
+      Object data = new Object();
+      WeakReference<Object> reference = new WeakReference<>(data);
+      assertEquals(1, enqueue.applyAsInt(data));
+      data = null;
+      System.gc();
+      assertNull(reference.get());
+    }
   }
 
   void exportedDescriptorIsThePointersOwnValue() {
@@ -134,5 +164,11 @@ class SequenceTest {
     recorder.start(List.of());
     ok(cudaMemcpy(empty, empty, 0, cudaMemcpyKind.cudaMemcpyHostToHost));
     assertEquals("cudaMemcpy", recorder.entries().get(0).symbol());
+  }
+
+  private static void launchTwice() {
+    ok(cuGraphLaunch(new CUgraphExec(), new CUstream()));
+    System.gc();
+    ok(cuGraphLaunch(new CUgraphExec(), new CUstream()));
   }
 }
