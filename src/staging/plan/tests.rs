@@ -5,7 +5,7 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{MIB, Plan, SLOT_BYTES, SMALLEST};
+use super::{Direction, MIB, Plan, SLOT_BYTES, SMALLEST};
 
 const MOST_STAGING_MEMORY: usize = 64 * MIB;
 
@@ -17,14 +17,18 @@ fn sizes() -> impl Strategy<Value = usize> {
     })
 }
 
-/// Each plan comes with the number of workers that it was made for.
-fn plans() -> impl Strategy<Value = (Plan, usize)> {
-    (sizes(), 0..256_usize, any::<[bool; 2]>()).prop_filter_map(
-        "not staged",
-        |(size, workers, [is_direct, may_overlap])| {
-            Some((Plan::new(size, workers, is_direct, may_overlap)?, workers))
+/// What is planned for a copy of any kind, and the number of workers that it may use.
+fn decisions(sizes: impl Strategy<Value = usize>) -> impl Strategy<Value = (Option<Plan>, usize)> {
+    let directions = prop_oneof![Just(Direction::Upload), Just(Direction::Download)];
+    (sizes, directions, any::<[bool; 2]>(), 0..256_usize).prop_map(
+        |(size, direction, [is_direct, is_async], workers)| {
+            (Plan::new(size, direction, is_direct, is_async, workers), workers)
         },
     )
+}
+
+fn plans() -> impl Strategy<Value = (Plan, usize)> {
+    decisions(sizes()).prop_filter_map("not staged", |(plan, workers)| Some((plan?, workers)))
 }
 
 fn tile(mut parts: impl Iterator<Item = Range<usize>>, whole: Range<usize>) -> bool {
@@ -59,7 +63,7 @@ proptest! {
     }
 
     #[test]
-    fn a_small_copy_is_not_staged(size in 0..SMALLEST, workers in 0..256_usize, flags: [bool; 2]) {
-        prop_assert!(Plan::new(size, workers, flags[0], flags[1]).is_none());
+    fn a_small_copy_is_not_staged((plan, _) in decisions(0..SMALLEST)) {
+        prop_assert!(plan.is_none());
     }
 }
