@@ -43,7 +43,8 @@ def _rust_checks() -> list[Command]:
     builds = [["--all-targets"], ["--all-targets", "--features=planted-panic"]]
     builds += [["--no-default-features", f"--features={api}"] for api in LIBRARIES]
     clippy = ["cargo", "clippy", "--locked", "--quiet"]
-    return [["cargo", "fmt", "--check"], *([*clippy, *each, "--", "-Dwarnings"] for each in builds)]
+    lints: list[Command] = [[*clippy, *options, "--", "-Dwarnings"] for options in builds]
+    return [["cargo", "fmt", "--check"], *lints]
 
 
 def _other_checks() -> list[Command]:

@@ -11,7 +11,6 @@ import zipfile
 from pathlib import Path
 
 import doubles
-
 import fetch
 import natives
 import recorder
