@@ -40,6 +40,11 @@ final class Jar {
     return Child.java(VectorAdd.class.getName()).classPath(EXAMPLE);
   }
 
+  /** Stock's natives link against the whole driver, and upset the JNI checker as they load. */
+  static Child fitForStock(Child child) {
+    return child.driver(Testbed.path("recorder/libcuda.so.1")).checker(false);
+  }
+
   /** Runs a probe that loads one library, and returns the file that it came from. */
   static Path loadedBy(Child probe) {
     return Path.of(lastLine(probe.run().assertPassed()));

@@ -65,7 +65,7 @@ class LoadingIT {
     assertSays(refusal(child), "has no natives for", "-ppc_64");
   }
 
-  @Test
+  @TestWithStock
   void withoutThisPlatformTakesOurNativesFromTheLibraryPathButNotStocks() throws IOException {
     Path jar = Files.copy(Jar.FILE, scratch.resolve("other-platforms.jar"));
     try (FileSystem content = FileSystems.newFileSystem(jar)) {
@@ -74,38 +74,35 @@ class LoadingIT {
     Child child = Jar.probe(scratch, "driver").jcudaJar(jar);
     Path ours = built(Api.DRIVER);
     assertEquals(ours.toRealPath(), loadedBy(child.natives(Testbed.natives())).toRealPath());
-    assertSays(refusal(child.natives(Testbed.stock())), "java.library.path has a stock library");
+    Jar.fitForStock(child).natives(Testbed.stock());
+    assertSays(refusal(child), "java.library.path has a stock library");
   }
 
-  @Test
-  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  @TestWithStock
   void siblingLoadsFromItsNativesJarDespiteALeftoverInTmpdir() throws IOException {
     Files.createFile(scratch.resolve(JCUBLAS_FILE));
     Child child = jcublas().classPath(JCUBLAS_NATIVES).options("-Djava.io.tmpdir=" + scratch);
     assertSays(child.run().assertPassed().output(), JCUBLAS);
   }
 
-  @Test
-  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  @TestWithStock
   void siblingLoadsFromTheLibraryPath() throws IOException {
     assertSays(jcublas().natives(Testbed.stock()).run().assertPassed().output(), JCUBLAS);
   }
 
-  @Test
-  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  @TestWithStock
   void siblingLoadsOnTheModulePath() throws IOException {
     Child child = jcublas();
     onModulePath(child, Jar.FILE, Testbed.jar("jcublas-12.6.0.jar"), JCUBLAS_NATIVES);
     assertSays(child.run().assertPassed().output(), JCUBLAS);
   }
 
-  @Test
+  @TestWithStock
   void siblingWithoutItsNativesIsToldWhichJarToAdd() throws IOException {
     assertSays(refusal(jcublas()), "JCublas2", "add the natives jar");
   }
 
-  @Test
-  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  @TestWithStock
   void siblingIsToldWhyTheSystemRefusesIt() throws IOException {
     Child child = jcublas().classPath(JCUBLAS_NATIVES);
     Files.write(scratch.resolve("libcublas.so.12"), new byte[0]);
@@ -130,7 +127,7 @@ class LoadingIT {
   /** JCublas is only loaded here, and for that any library named libcublas will do. */
   private Child jcublas() throws IOException {
     Files.copy(Testbed.driverDouble(), scratch.resolve("libcublas.so.12"));
-    return Jar.probe(scratch, "class", JCUBLAS)
+    return Jar.fitForStock(Jar.probe(scratch, "class", JCUBLAS))
         .classPath(Testbed.jar("jcublas-12.6.0.jar"))
         .loaderPath(scratch);
   }

@@ -98,7 +98,8 @@ class SelfCheckIT {
   @Test
   void findsADriverTooOldForTheToolkit() {
     Child child = json().on(Backend.DOUBLE, 13).nvrtc(13).environment(DRIVER_VERSION, "12040");
-    String json = report(child, 1);
+    // With no GPU nothing is compiled: NVRTC 13 would call private parts of the driver.
+    String json = report(child.environment("JCUDA_DOUBLE_DEVICES", "0"), 1);
     assertDiagnosis(json, "runtime", "failed", "driver-too-old");
     assertDiagnosis(json, "nvrtc", "warning", "driver-too-old");
   }
@@ -123,17 +124,15 @@ class SelfCheckIT {
     assertDiagnosis(json, "classes", "warning", "classes-duplicated");
   }
 
-  @Test
-  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  @TestWithStock
   void findsStockClassesAndNativesInFrontOfOurs() {
     Path stock = Testbed.jar("jcuda-natives-12.6.0-linux-x86_64.jar");
-    Child child = onClassPath(Jar.PUBLISHED, stock, Jar.FILE);
-    String json = report(child.driver(Testbed.path("recorder/libcuda.so.1")), 1);
+    String json = report(Jar.fitForStock(onClassPath(Jar.PUBLISHED, stock, Jar.FILE)), 1);
     assertDiagnosis(json, "classes", "failed", "classes-shadowed");
     assertDiagnosis(json, "natives", "failed", "stock-natives");
   }
 
-  @Test
+  @TestWithStock
   void mentionsAStockLibraryThatItPassedOver() {
     String json = report(json().natives(Testbed.stock()), 0);
     assertSays(check(json, "others"), "not used", Platform.nativesFile("JCudaDriver"));

@@ -82,7 +82,7 @@ class UnpackingIT {
     }
   }
 
-  @Test
+  @TestWithStock
   void stockLibrariesInTmpdirAndOnTheLibraryPathLose() throws IOException {
     Path tmpdir = Files.createDirectory(scratch.resolve("tmp"));
     Files.copy(Testbed.stock().resolve(DRIVER), tmpdir.resolve(DRIVER));
