@@ -24,7 +24,7 @@
     <jcuda.version>12.6.0</jcuda.version>
     <surefire.version>3.6.1</surefire.version>
     <python>python3</python>
-    <example.classes>${project.build.directory}/example-classes</example.classes>
+    <example.sources>${project.basedir}/java/src/example/java</example.sources>
     <packed.jar>${project.build.directory}/${project.build.finalName}.jar</packed.jar>
     <skipTests>false</skipTests>
     <skipCargoTests>${skipTests}</skipCargoTests>
@@ -114,6 +114,15 @@
         </configuration>
         <executions>
           <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${example.sources}</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <execution>
             <id>example</id>
             <phase>process-classes</phase>
             <goals>
@@ -123,9 +132,9 @@
               <skip>false</skip>
               <testRelease>${maven.compiler.release}</testRelease>
               <compileSourceRoots>
-                <root>${project.basedir}/java/src/example/java</root>
+                <root>${example.sources}</root>
               </compileSourceRoots>
-              <outputDirectory>${example.classes}</outputDirectory>
+              <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -83,7 +83,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     nvptx = file_name("nvptx", HOST)
     ours = _tree(f"target/natives/{HOST}", natives)
     ours |= _tree("target/testbed/planted", TESTBED / "planted")
-    tests = _tree("target/example-classes", TARGET / "example-classes")
+    tests: Files = {}
     for folder in classes:
         tests |= _tree("target/test-classes", folder)
     for name in ("double", "recorder"):
