@@ -79,7 +79,7 @@ def _hardware(test_driver: bool) -> str:
     details = Path("/proc/cpuinfo").read_text().splitlines()
     model = next((line.split(": ")[1] for line in details if line.startswith("model name")), "")
     if test_driver:
-        device = "The test driver, which runs no kernels"
+        device = "The test driver, which runs no kernels and has no bus for staging to gain on"
     elif shutil.which("nvidia-smi"):
         query = "--id=0", "--query-gpu=name,driver_version", "--format=csv,noheader"
         device = layout.output("nvidia-smi", *query).strip().replace(", ", ", driver ")

@@ -172,7 +172,7 @@ def trials() -> list[Trial]:
         *floats,
         *bytes_,
         *(_copy("direct", "driver", "direct", size, MAIN) for size in FEW_SIZES),
-        *(_copy("runtime", "runtime", "floats", size, ("c", *JCUDA)) for size in FEW_SIZES),
+        *(_copy("runtime", "runtime", "floats", size, MAIN) for size in FEW_SIZES),
         *two_cores,
         *pauses,
         Trial("program", "Upload 64 MiB, 1,000 kernels, download", "program", passes=1),

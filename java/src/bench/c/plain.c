@@ -27,18 +27,29 @@ enum {
 };
 
 // The driver is opened at run time, so that this builds on a machine that has none.
-#define DRIVER_CALLS(X)                                                                          \
-  X(cuInit)                                                                                      \
-  X(cuDevicePrimaryCtxRetain) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxSynchronize)           \
-      X(cuModuleLoadData) X(cuModuleGetFunction) X(cuMemAlloc) X(cuMemAllocHost) X(cuMemcpyHtoD) \
-          X(cuMemcpyDtoH) X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy)            \
-              X(cuLaunchKernel) X(cuLaunchHostFunc)
+#define DRIVER_CALLS(X)        \
+  X(cuInit);                   \
+  X(cuDevicePrimaryCtxRetain); \
+  X(cuCtxSetCurrent);          \
+  X(cuCtxGetDevice);           \
+  X(cuCtxSynchronize);         \
+  X(cuModuleLoadData);         \
+  X(cuModuleGetFunction);      \
+  X(cuMemAlloc);               \
+  X(cuMemAllocHost);           \
+  X(cuMemcpyHtoD);             \
+  X(cuMemcpyDtoH);             \
+  X(cuStreamCreate);           \
+  X(cuStreamSynchronize);      \
+  X(cuStreamDestroy);          \
+  X(cuLaunchKernel);           \
+  X(cuLaunchHostFunc)
 #define QUOTE(symbol) #symbol
-#define DECLARE(name) __typeof__(name)* name;
-#define LOOK_UP(name) cu.name = look_up("libcuda.so.1", QUOTE(name));
+#define DECLARE(name) __typeof__(name)* name
+#define LOOK_UP(name) cu.name = look_up("libcuda.so.1", QUOTE(name))
 
 static struct {
-  DRIVER_CALLS(DECLARE)
+  DRIVER_CALLS(DECLARE);
 } cu;
 
 static int (*runtime_get_device)(int*);
@@ -310,7 +321,7 @@ static void program(void) {
 }
 
 static void open_cuda(const char* ptx_file, size_t capacity, bool pinned) {
-  DRIVER_CALLS(LOOK_UP)
+  DRIVER_CALLS(LOOK_UP);
   check(cu.cuInit(0));
   check(cu.cuDevicePrimaryCtxRetain(&context, 0));
   check(cu.cuCtxSetCurrent(context));
