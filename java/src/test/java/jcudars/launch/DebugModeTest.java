@@ -1,0 +1,99 @@
+package jcudars.launch;
+
+import static jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS;
+import static jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_GLOBAL;
+import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
+import static jcuda.driver.JCudaDriver.cuGraphLaunch;
+import static jcuda.driver.JCudaDriver.cuLaunchKernel;
+import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
+import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
+import static jcudars.driver.Gpu.filled;
+import static jcudars.driver.Gpu.launch;
+import static jcudars.driver.Gpu.newStream;
+import static jcudars.driver.Gpu.ramp;
+import static jcudars.driver.Gpu.scalar;
+import static jcudars.harness.Device.downloadInts;
+import static jcudars.harness.Statuses.assertContains;
+import static jcudars.harness.Statuses.assertRefused;
+import static jcudars.harness.Statuses.assertResult;
+import static jcudars.harness.Statuses.ok;
+import static jcudars.launch.Echo.bytesOf;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import jcuda.Pointer;
+import jcuda.driver.CUgraph;
+import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUstream;
+import jcudars.harness.Backend;
+import jcudars.harness.Child;
+import jcudars.harness.ChildTest;
+import jcudars.harness.Device;
+import jcudars.harness.Kernels;
+import jcudars.harness.Outcome;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DebugModeTest {
+  private static final String DEBUG = "-Djcuda.debug=true";
+
+  @BeforeEach
+  void makeContext() {
+    Device.newContext();
+  }
+
+  /** The double's kernel of this name fails in the same way. */
+  private static int launchFault() {
+    String source = "extern \"C\" __global__ void fault() { *(volatile int *) 8 = 1; }";
+    return launch(Kernels.function(source, "fault"), 1);
+  }
+
+  void launchReturnsItsOwnError() {
+    assertResult(CUDA_ERROR_ILLEGAL_ADDRESS, launchFault());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DOUBLE", "GPU"})
+  void guiltyLaunchReturnsTheErrorAndNamesItsKernel(Backend backend) {
+    Child child = Child.method(getClass(), "launchReturnsItsOwnError").on(backend);
+    Outcome outcome = child.environment("JCUDA_DEBUG", "1").run().assertPassed();
+    assertContains(
+        outcome.output(), "cuLaunchKernel of kernel fault", "CUDA_ERROR_ILLEGAL_ADDRESS");
+  }
+
+  @ChildTest
+  void byDefaultNothingIsCheckedAndALaterCallGetsTheError() {
+    assertArrayEquals(bytesOf(1L, 0), new Echo(8, 4).run(scalar(1)));
+    ok(launchFault());
+    assertResult(CUDA_ERROR_ILLEGAL_ADDRESS, cuCtxSynchronize());
+  }
+
+  @ChildTest(jvmOptions = DEBUG)
+  void countsAndSizesAreComparedWithTheKernels() {
+    Echo echo = new Echo(8, 4);
+    Pointer wide = Pointer.to(new long[] {1});
+    assertRefused(() -> echo.run(wide), echo.name, "needs 3 entries", "has 2");
+    assertRefused(() -> echo.run(wide, scalar(2), scalar(3)), "needs 3 entries", "has 4");
+    assertRefused(
+        () -> echo.run(scalar(1), scalar(2)), echo.name, "needs 8 bytes in entry 1", "has 4");
+    assertRefused(() -> echo.run(wide, wide), "needs 4 bytes in entry 2", "has 8");
+    assertRefused(() -> echo.run(wide, Pointer.to(echo.out)), "needs 4 bytes in entry 2");
+    assertArrayEquals(bytesOf(1L, 2), echo.run(wide, scalar(2)));
+    assertArrayEquals(bytesOf(1L, 5), echo.run(wide, Pointer.to(ramp(10)).withByteOffset(20)));
+  }
+
+  @ChildTest(jvmOptions = DEBUG)
+  void capturedLaunchIsNotWaitedFor() {
+    Echo echo = new Echo(4);
+    CUstream stream = newStream();
+    ok(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    ok(cuLaunchKernel(echo.function, 1, 1, 1, 1, 1, 1, 0, stream, echo.list(scalar(6)), null));
+    CUgraph graph = filled(new CUgraph(), g -> ok(cuStreamEndCapture(stream, g)));
+    ok(
+        cuGraphLaunch(
+            filled(new CUgraphExec(), exec -> ok(cuGraphInstantiate(exec, graph, 0))), stream));
+    assertEquals(6, downloadInts(echo.out, 1)[0]);
+  }
+}
