@@ -3,12 +3,9 @@
 use crate::args::{Param, Provided};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, cuFuncGetName, cuFuncGetParamInfo, output};
-use crate::error::{Failure, Result};
+use crate::error::{Failure, INVALID_VALUE, Result};
 use crate::log::Level;
 use crate::settings;
-
-/// What `cuFuncGetParamInfo` gives past the last parameter.
-const INVALID_VALUE: i32 = 1;
 
 fn name_of(kernel: Opaque) -> String {
     let name = output(|name| cuFuncGetName(name, kernel)).ok().and_then(|name| name.copy());
@@ -41,6 +38,7 @@ fn parameter_sizes(kernel: Opaque) -> Option<Vec<usize>> {
     loop {
         match output(|size| cuFuncGetParamInfo(kernel, sizes.len(), &mut 0, size)) {
             Ok(size) => sizes.push(size),
+            // The answer past the last parameter.
             Err(Failure::Cuda(INVALID_VALUE)) => return Some(sizes),
             Err(_) => return None,
         }

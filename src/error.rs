@@ -4,8 +4,13 @@ use thiserror::Error;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
+/// The same code in the driver and the runtime.
+pub const INVALID_VALUE: i32 = 1;
+
 /// Why a native did not succeed.
 #[derive(Debug, Error)]
+// A word-sized tag lets results be moved word by word, which keeps short calls short.
+#[repr(usize)]
 pub enum Failure {
     /// CUDA's status. It is returned, never thrown: the jar decides whether to throw.
     #[error("status {0}")]

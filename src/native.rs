@@ -3,8 +3,8 @@
 use std::fmt::{Debug, Write};
 use std::time::Instant;
 
-use crate::args::{Args, Site, call_and_commit};
-use crate::error::{Failure, Result};
+use crate::args::{Args, Out, Site, call_and_commit};
+use crate::error::{Failure, INVALID_VALUE, Result};
 use crate::guard;
 use crate::jvm::{JniType, Jvm};
 use crate::log::Level;
@@ -50,8 +50,10 @@ impl Native {
         static RESULT: Site = Site { call: "the native", name: "result" };
         let result = guard::contain(self.name, || {
             let start = Level::Trace.is_on().then(|| self.begin_trace());
-            let args = A::read(jvm, self.parameters, java, rules);
-            let mut args = args.inspect_err(|failure| self.trace(start, &[], Err(failure)))?;
+            let mut args = match A::read(jvm, self.parameters, java, rules) {
+                Ok(args) => args,
+                Err(failure) => return Err(self.trace_refusal(start, failure)),
+            };
             guard::panic_if_planted(self.name);
             let result = call_and_commit(&mut args, action);
             if start.is_some() {
@@ -66,6 +68,12 @@ impl Native {
     fn begin_trace(&self) -> Instant {
         Level::DebugTrace.log(format_args!("Entering {}", self.name));
         Instant::now()
+    }
+
+    #[cold]
+    fn trace_refusal(&self, start: Option<Instant>, failure: Failure) -> Failure {
+        self.trace(start, &[], Err(&failure));
+        failure
     }
 
     #[cold]
@@ -196,3 +204,8 @@ macro_rules! native_rows {
 
 /// The C call that `around` hands to its function.
 pub type Cuda<A> = fn(&mut A) -> Result;
+
+/// The body of a version query. Null gives the code for an invalid value, and no last error.
+pub fn query_version(args: &mut (Option<Out<i32>>,), query: Cuda<(Option<Out<i32>>,)>) -> Result {
+    if args.0.is_some() { query(args) } else { Err(Failure::Cuda(INVALID_VALUE)) }
+}

@@ -14,6 +14,7 @@ pub(super) static NATIVE_POINTER: Field<NativePointerObject, i64> = Field::new("
 
 /// A handle or an address: one word, which Java holds as a number.
 pub trait Handle: Value + Default {
+    fn of(object: &Obj<Self::Class>) -> Result<Self>;
     fn opaque(self) -> Opaque;
 }
 
@@ -75,6 +76,11 @@ macro_rules! word {
             }
 
             impl Handle for $name {
+                #[inline]
+                fn of(object: &Obj<Self>) -> Result<Self> {
+                    $load(object).map(|value| Self(value as $repr))
+                }
+                #[inline]
                 fn opaque(self) -> $crate::cuda::Opaque {
                     $crate::cuda::Opaque(self.0 as usize)
                 }
@@ -84,7 +90,7 @@ macro_rules! word {
                 type Class = Self;
                 #[inline]
                 fn load(&mut self, from: &Obj<Self>, _: Param, _: &mut Loans) -> Result {
-                    $load(from).map(|value| self.0 = value as $repr)
+                    Self::of(from).map(|value| *self = value)
                 }
                 #[inline]
                 fn store(&self, into: &Obj<Self>, _: Param, done: &Succeeded) -> Result {
@@ -99,11 +105,11 @@ macro_rules! word {
                 type C = Self;
                 #[inline]
                 fn see(_: Param, object: &Obj<Self>) -> Result<Self> {
-                    $load(object).map(|value| Self(value as $repr))
+                    Self::of(object)
                 }
                 #[inline]
-                fn take(at: Param, object: Obj<Self>, (): ()) -> Result<Self> {
-                    Self::see(at, &object)
+                fn take(_: Param, object: Obj<Self>, (): ()) -> Result<Self> {
+                    Self::of(&object)
                 }
                 #[inline]
                 fn to_c(&mut self) -> Result<Self> {
@@ -142,8 +148,7 @@ impl<S: Handle> Arg for Queue<S> {
 
     #[inline]
     fn inspect(at: Param, java: Self::Java) -> Result<S> {
-        let load = |object| super::value::load_by_value(&object, at);
-        java.object(at.jvm).map_or(Ok(S::default()), load)
+        java.object(at.jvm).map_or(Ok(S::default()), |object| S::of(&object))
     }
     #[inline]
     fn read(at: Param, java: Self::Java, work: Work) -> Result<Self> {

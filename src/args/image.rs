@@ -77,6 +77,15 @@ impl<C, Rule> Code<C, Rule> {
         self.prepare(true).map(|_| self)
     }
 
+    /// The PTX compiler crashes on any byte outside ASCII, where it should report junk.
+    fn into_ascii(mut self) -> Self {
+        if let Stored::Copy(bytes, start) = &mut self.stored {
+            *start = code::tidy_ptx(bytes);
+            bytes.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+        }
+        self
+    }
+
     fn address(&self) -> Opaque {
         Opaque(match &self.stored {
             Stored::Address(address) => *address,
@@ -109,7 +118,7 @@ images! {
     Pointer, usize: |pointer, size, at| Self::of_pointer(pointer, Some(size), at);
     Array<u8>, (): |array, (), at| Self::of_array(array, array.length(), at)?.prepared();
     Array<u8>, usize: |array, size, at| {
-        Self::of_array(array, Count::from(size).within(array.length(), at)?, at)?.prepared()
+        Self::of_array(array, Count::from(size).within(array.length(), at)?, at).map(Self::into_ascii)
     };
 }
 

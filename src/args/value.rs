@@ -44,7 +44,8 @@ macro_rules! array_values {
             }
             #[inline]
             fn store(&self, into: &Obj<Array<Self>>, _: Param, _: &Succeeded) -> Result {
-                into.write(0, &[*self])
+                into.set_first(*self);
+                Ok(())
             }
         }
     )*};

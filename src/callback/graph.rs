@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::registry::{self, Call, Ticket};
+use super::dispatch::Call;
+use super::registry::{self, Ticket};
 use super::stream::{self, HostCall};
 use crate::args::{ObjectArg, Param, Reserved, Succeeded};
 use crate::cuda::Opaque;
@@ -173,9 +174,8 @@ pub fn hold_through_launch(
     let tickets = HAS_OVERRIDES.load(Ordering::Acquire).then(|| held(&lock(&OVERRIDES))).flatten();
     launch()?;
     if let Some(tickets) = tickets {
-        let hold = |tickets| Hold { _tickets: tickets };
         let enqueue = |function, number| driver::cuLaunchHostFunc(stream, function, number);
-        if stream::queue(stream, Ticket::new(hold(Vec::clone(&tickets))), enqueue).is_err() {
+        if stream::queue(stream, Hold { _tickets: Vec::clone(&tickets) }, enqueue).is_err() {
             // The launch is under way and needs its calls, so they stay until it is over.
             let _ = driver::wait_for(stream);
         }

@@ -1,5 +1,6 @@
 //! Java code that CUDA calls, and how long its references are kept.
 
+mod dispatch;
 mod graph;
 mod occupancy;
 mod registry;

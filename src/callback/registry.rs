@@ -1,4 +1,4 @@
-//! The calls that CUDA may still make. It is given a number for each, never an address, so a call
+//! The calls of graphs' host nodes. CUDA is given a number for each, never an address, so a call
 //! that comes too late finds nothing instead of freed memory.
 
 use std::any::Any;
@@ -6,15 +6,9 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::dispatch::{Call, dispatch};
 use crate::cuda::Opaque;
-use crate::error::{Failure, Result};
-use crate::guard::{self, lock};
-use crate::jvm::{Jvm, thread};
-use crate::log::Level;
-
-pub trait Call: Any + Send + Sync {
-    fn run(&self, jvm: Jvm, status: i32) -> Result;
-}
+use crate::guard::lock;
 
 static CALLS: Mutex<BTreeMap<usize, Arc<dyn Call>>> = Mutex::new(BTreeMap::new());
 
@@ -33,7 +27,7 @@ impl Ticket {
         self.0
     }
 
-    /// From now on it is CUDA that ends the call's life, through `run_once` or `release`.
+    /// From now on it is CUDA that ends the call's life, through `release`.
     pub fn hand_over(self) {
         std::mem::forget(self);
     }
@@ -59,33 +53,10 @@ pub fn find<C: Call>(number: Opaque) -> Option<Arc<C>> {
     call.downcast().ok()
 }
 
-/// Runs on CUDA's thread. Whatever goes wrong is reported there, and the stream carries on.
-fn dispatch(call: Option<Arc<dyn Call>>, status: i32) {
-    let Some(call) = call else { return };
-    thread::enter(|jvm| {
-        let result = guard::contain("a callback", move || {
-            guard::panic_if_planted("callback");
-            call.run(jvm, status)
-        });
-        if let Err(failure) = result {
-            Level::Error.log(format_args!("A callback failed with {failure}"));
-            if matches!(failure, Failure::JavaPending) {
-                jvm.print_exception();
-            }
-        }
-    });
-}
-
-pub extern "system" fn run_once(number: Opaque) {
-    dispatch(remove(number), 0);
-}
-
-pub extern "system" fn run_once_with_status(_stream: Opaque, status: i32, number: Opaque) {
-    dispatch(remove(number), status);
-}
-
 pub extern "system" fn run_and_keep(number: Opaque) {
-    dispatch(find_any(number), 0);
+    if let Some(call) = find_any(number) {
+        dispatch(call, 0);
+    }
 }
 
 pub extern "system" fn release(number: Opaque) {

@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::registry::{self, Call, Ticket};
+use super::dispatch::{self, Call};
+use super::registry::{self, Ticket};
 use super::{Retained, graph, object, retain};
 use crate::args::expansion::load_handle;
 use crate::args::{Handle, NativePointerObject};
@@ -86,20 +87,20 @@ pub fn launch_host_function<S: Handle, F: HostFunction>(
     move |(stream, function, data)| {
         let stream = stream.unwrap_or_default().opaque();
         let call = HostCall::new(function.0.jvm(), Some(&function.0), object(data))?;
-        queue(stream, Ticket::new(call), |trampoline, number| enqueue(stream, trampoline, number))
+        queue(stream, call, |trampoline, number| enqueue(stream, trampoline, number))
     }
 }
 
 pub(super) fn queue(
     stream: Opaque,
-    ticket: Ticket,
+    call: impl Call,
     enqueue: impl FnOnce(HostTrampoline, Opaque) -> Result,
 ) -> Result {
     match driver::capturing_graph(stream) {
-        Some(captured) => {
-            graph::give_to(captured, ticket, |number| enqueue(registry::run_and_keep, number))
-        }
-        None => enqueue(registry::run_once, ticket.number()).map(|()| ticket.hand_over()),
+        Some(captured) => graph::give_to(captured, Ticket::new(call), |number| {
+            enqueue(registry::run_and_keep, number)
+        }),
+        None => dispatch::once(call, |trampoline, _, data| enqueue(trampoline, data)),
     }
 }
 
@@ -128,13 +129,11 @@ pub fn add_stream_callback<F: StreamCallback>(
         F::method().resolve(jvm)?;
         thread::watch_for_exit(jvm);
         let handle = Opaque(stream.map_or(Ok(0), load_handle)? as usize);
-        let ticket = Ticket::new(StreamCall {
+        let call = StreamCall {
             callback: callback.0.to_global()?,
             stream: retain(stream)?,
             data: retain(object(data))?,
-        });
-        enqueue(handle, registry::run_once_with_status, ticket.number(), *flags)?;
-        ticket.hand_over();
-        Ok(())
+        };
+        dispatch::once(call, |_, trampoline, data| enqueue(handle, trampoline, data, *flags))
     }
 }

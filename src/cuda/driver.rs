@@ -40,6 +40,8 @@ functions! { DRIVER;
     pub fn cuMemGetAddressRange = cuMemGetAddressRange_v2(base: &mut u64, size: &mut usize, address: u64);
     pub fn cuPointerGetAttributes(
         count: u32, attributes: &mut [i32], values: &mut [Opaque], address: u64);
+    pub fn cuMemcpyHtoD = cuMemcpyHtoD_v2(to: u64, from: Opaque, size: usize);
+    pub fn cuMemcpyDtoH = cuMemcpyDtoH_v2(to: Opaque, from: u64, size: usize);
     pub fn cuMemcpyHtoDAsync = cuMemcpyHtoDAsync_v2(to: u64, from: Opaque, size: usize, stream: Opaque);
     pub fn cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(to: Opaque, from: u64, size: usize, stream: Opaque);
 }

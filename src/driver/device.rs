@@ -1,6 +1,7 @@
 //! Initialisation, errors, devices and the profiler.
 
 use super::prelude::*;
+use crate::native::query_version;
 
 structs! { "jcuda/driver";
     CUuuid { bytes: Exact<[u8; 16]> }
@@ -13,7 +14,7 @@ structs! { "jcuda/driver";
 
 natives! {
     cuInit(Flags: u32);
-    cuDriverGetVersion(driverVersion: Option<Out<i32>>);
+    cuDriverGetVersion(driverVersion: Option<Out<i32>>) => around(query_version);
     cuGetErrorName(error: i32, pStr: OutTextOrNull);
     cuGetErrorString(error: i32, pStr: OutTextOrNull);
 
@@ -26,7 +27,7 @@ natives! {
     cuDeviceGetAttribute(pi: OutOrZero<i32>, attrib: i32, dev: CUdevice);
     cuDeviceGetProperties(prop: Out<CUdevprop>, dev: CUdevice);
     cuDeviceComputeCapability(major: OutOrZero<i32>, minor: OutOrZero<i32>, dev: CUdevice);
-    cuDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: Out<usize>, format: i32,
+    cuDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: OutOrZero<usize>, format: i32,
         numChannels: u32, dev: CUdevice);
     cuDeviceGetByPCIBusId(dev: Out<CUdevice>, pciBusId: Text);
     cuDeviceGetPCIBusId(pciBusId: OutChars[len], len: i32, dev: CUdevice);

@@ -57,7 +57,7 @@ natives! {
     cuTexRefDestroy(hTexRef: CUtexref);
     cuTexRefSetArray(hTexRef: CUtexref, hArray: CUarray, Flags: u32);
     cuTexRefSetMipmappedArray(hTexRef: CUtexref, hMipmappedArray: CUmipmappedArray, Flags: u32);
-    cuTexRefSetAddress = cuTexRefSetAddress_v2(ByteOffset: Out<usize>, hTexRef: CUtexref,
+    cuTexRefSetAddress = cuTexRefSetAddress_v2(ByteOffset: OutOrZero<usize>, hTexRef: CUtexref,
         dptr: CUdeviceptr, bytes: usize);
     cuTexRefSetAddress2D = cuTexRefSetAddress2D_v3(hTexRef: CUtexref, desc: In<CUDA_ARRAY_DESCRIPTOR>,
         dptr: CUdeviceptr, PitchInBytes: usize);

@@ -23,9 +23,9 @@ natives! {
 fn size_of_attribute(attribute: i32) -> usize {
     match attribute {
         // The peer-to-peer tokens.
-        5 => 16,
-        // Handles, addresses, sizes and ids.
-        1 | 3 | 4 | 7 | 11 | 12 | 17..=20 => 8,
+        5 => 12,
+        // Handles, addresses, sizes, ids and the mask of handle types.
+        1 | 3 | 4 | 7 | 11 | 12 | 14 | 17..=20 => 8,
         _ => 4,
     }
 }

@@ -102,6 +102,13 @@ impl<E: Element> Obj<Array<E>> {
         self.jvm().check()
     }
 
+    /// For an array that is known not to be empty. It saves the exception check of `write`.
+    #[inline]
+    pub fn set_first(&self, item: E) {
+        // SAFETY: one element is given, and the JVM checks the array's bounds.
+        unsafe { E::set_region(self.jvm(), self.raw(), 0, 1, &item) };
+    }
+
     /// A native copy of the first `len` elements.
     pub fn prefix(&self, len: usize) -> Result<Scratch<E>> {
         let mut items = Scratch::zeroed(len)?;

@@ -181,6 +181,7 @@ impl<H: Holder> Bytes<H> {
         }
     }
 
+    /// After this the region calls cannot throw, so no exception check follows them.
     fn assert_holds(&self, offset: usize, len: usize) {
         assert!(offset <= self.len && len <= self.len - offset, "range outside Java memory");
     }
@@ -208,7 +209,6 @@ impl<H: Holder> Bytes<H> {
                             target.as_mut_ptr(),
                         );
                     }
-                    jvm.check()?;
                     if let Some(skip) = part.skip {
                         to.copy_from_slice(&edge[skip..skip + to.len()]);
                     }
@@ -235,7 +235,6 @@ impl<H: Holder> Bytes<H> {
                     } else {
                         // SAFETY: `from` holds the part's elements.
                         unsafe { (regions.set)(jvm, array, part.first, part.count, from.as_ptr()) };
-                        jvm.check()?;
                     }
                 }
             }

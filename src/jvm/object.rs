@@ -36,8 +36,21 @@ impl<C> Passed<C> {
 
     #[inline]
     pub fn object(self, jvm: Jvm) -> Option<Obj<C>> {
-        NonNull::new(self.0).map(|raw| Obj { jvm, raw, owned: false, class: PhantomData })
+        NonNull::new(self.0).map(|raw| Obj {
+            jvm,
+            raw,
+            ownership: Ownership::Borrowed,
+            class: PhantomData,
+        })
     }
+}
+
+/// A whole word, like its neighbours: a byte makes every move of an `Obj` stall the processor.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(usize)]
+enum Ownership {
+    Borrowed,
+    Owned,
 }
 
 /// A reference, never null, to an object of class `C`. It lives on one thread, within one call.
@@ -47,7 +60,7 @@ impl<C> Passed<C> {
 pub struct Obj<C> {
     jvm: Jvm,
     raw: NonNull<_jobject>,
-    owned: bool,
+    ownership: Ownership,
     class: PhantomData<C>,
 }
 
@@ -56,7 +69,12 @@ impl<C> Obj<C> {
     /// `raw` is null, or a new local reference to a `C`.
     #[inline]
     pub(super) unsafe fn adopt(jvm: Jvm, raw: jobject) -> Option<Self> {
-        NonNull::new(raw).map(|raw| Self { jvm, raw, owned: true, class: PhantomData })
+        NonNull::new(raw).map(|raw| Self {
+            jvm,
+            raw,
+            ownership: Ownership::Owned,
+            class: PhantomData,
+        })
     }
 
     /// Takes the result of a JNI function that gives null only when it fails.
@@ -75,7 +93,7 @@ impl<C> Obj<C> {
     #[inline]
     pub(super) unsafe fn cast<D>(self) -> Obj<D> {
         let this = std::mem::ManuallyDrop::new(self);
-        Obj { jvm: this.jvm, raw: this.raw, owned: this.owned, class: PhantomData }
+        Obj { jvm: this.jvm, raw: this.raw, ownership: this.ownership, class: PhantomData }
     }
 
     #[inline]
@@ -133,7 +151,7 @@ impl<C> Obj<C> {
 impl<C> Drop for Obj<C> {
     #[inline]
     fn drop(&mut self) {
-        if self.owned {
+        if self.ownership == Ownership::Owned {
             // SAFETY: the reference is ours; this call is allowed with an exception pending.
             unsafe { jni!(self.jvm, DeleteLocalRef, self.raw()) };
         }
@@ -157,7 +175,10 @@ impl<C> Global<C> {
     }
 
     pub fn on(&self, jvm: Jvm) -> View<'_, C> {
-        View(Obj { jvm, raw: self.raw, owned: false, class: PhantomData }, PhantomData)
+        View(
+            Obj { jvm, raw: self.raw, ownership: Ownership::Borrowed, class: PhantomData },
+            PhantomData,
+        )
     }
 }
 

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 
 use jni::sys::{JNI_OK, JNI_VERSION_1_6, JavaVM, JavaVMAttachArgs};
 
-use super::Jvm;
+use super::{Global, Jvm, Ref, StaticMethod};
+use crate::error::{Exception, Result};
+use crate::java_class;
 
 static VM: AtomicPtr<JavaVM> = AtomicPtr::new(null_mut());
 static EXITING: AtomicBool = AtomicBool::new(false);
@@ -81,6 +83,35 @@ pub fn enter<T>(work: impl FnOnce(Jvm) -> T) -> Option<T> {
 /// Attaches one of our own threads as a daemon. The JVM's exit does not wait for it.
 pub fn attach_worker(name: &CStr) -> Option<Jvm> {
     current(&Visit::begin()?, name)
+}
+
+java_class!(enum Thread = "java/lang/Thread");
+java_class!(enum LockSupport = "java/util/concurrent/locks/LockSupport");
+
+/// A thread that sleeps in Java. An exiting JVM waits 300 ms for any that sleeps in native code.
+pub struct Sleeper(Global<Thread>);
+
+impl Sleeper {
+    pub fn current(jvm: Jvm) -> Result<Self> {
+        static CURRENT: StaticMethod<Thread, (), Ref<Thread>> = StaticMethod::new("currentThread");
+        let thread = CURRENT
+            .call(jvm, ())?
+            .ok_or_else(|| Exception::IllegalState.with("No current thread"))?;
+        thread.to_global().map(Self)
+    }
+
+    /// Sleeps until the thread is woken, or for no reason.
+    pub fn sleep(jvm: Jvm) {
+        static PARK: StaticMethod<LockSupport, (), ()> = StaticMethod::new("park");
+        // An interrupt that stayed set would end every later sleep at once.
+        static CLEAR_INTERRUPT: StaticMethod<Thread, (), bool> = StaticMethod::new("interrupted");
+        jvm.forgive(PARK.call(jvm, ()).and_then(|()| CLEAR_INTERRUPT.call(jvm, ())));
+    }
+
+    pub fn wake(&self, jvm: Jvm) {
+        static UNPARK: StaticMethod<LockSupport, (Ref<Thread>,), ()> = StaticMethod::new("unpark");
+        jvm.forgive(UNPARK.call(jvm, (Some(&self.0.on(jvm)),)));
+    }
 }
 
 /// Asks the JVM to tell us when it exits, which is after its shutdown hooks have run.

@@ -65,19 +65,18 @@ fn list_targets(args: &mut (OutNumbers<i32>,), list: Cuda<(OutNumbers<i32>,)>) -
 }
 
 type SizeQuery = fn(nvrtcProgram, &mut usize) -> Result;
-type Getter<T> = (nvrtcProgram, T);
+type GetText = (nvrtcProgram, OutChars);
+type GetBinary = (nvrtcProgram, OutNumbers<u8>);
 
 /// NVRTC's getters take no size, so it is asked for first.
-fn text(size_of: SizeQuery) -> impl Fn(&mut Getter<OutChars>, Cuda<Getter<OutChars>>) -> Result {
+fn text(size_of: SizeQuery) -> impl Fn(&mut GetText, Cuda<GetText>) -> Result {
     move |args, get| {
         args.1.reserve(output(|size| size_of(args.0, size))?)?;
         get(args)
     }
 }
 
-fn binary(
-    size_of: SizeQuery,
-) -> impl Fn(&mut Getter<OutNumbers<u8>>, Cuda<Getter<OutNumbers<u8>>>) -> Result {
+fn binary(size_of: SizeQuery) -> impl Fn(&mut GetBinary, Cuda<GetBinary>) -> Result {
     move |args, get| {
         args.1.require(output(|size| size_of(args.0, size))?)?;
         get(args)

@@ -36,10 +36,10 @@ natives! {
     cudaArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,
         array: cudaArray, device: i32);
 
-    cudaMallocMipmappedArray(mipmappedArray: Out<cudaMipmappedArray>, desc: Format,
+    cudaMallocMipmappedArray(mipmappedArray: OutOrZero<cudaMipmappedArray>, desc: Format,
         extent: Copied<cudaExtent>, numLevels: u32, flags: u32);
     cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray);
-    cudaGetMipmappedArrayLevel(levelArray: Out<cudaArray>, mipmappedArray: cudaMipmappedArray, level: u32);
+    cudaGetMipmappedArrayLevel(levelArray: OutOrZero<cudaArray>, mipmappedArray: cudaMipmappedArray, level: u32);
     cudaMipmappedArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>,
         mipmap: cudaMipmappedArray);
     cudaMipmappedArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,

@@ -5,10 +5,11 @@ use super::prelude::*;
 use crate::cuda::DRIVER;
 use crate::error::Failure;
 use crate::memory::CudaText;
+use crate::native::query_version;
 
 natives! {
-    cudaDriverGetVersion(driverVersion: Option<Out<i32>>);
-    cudaRuntimeGetVersion(runtimeVersion: Option<Out<i32>>);
+    cudaDriverGetVersion(driverVersion: Option<Out<i32>>) => around(query_version);
+    cudaRuntimeGetVersion(runtimeVersion: Option<Out<i32>>) => around(query_version);
     cudaGetLastError();
     cudaPeekAtLastError();
     cudaGetErrorName(error: i32) -> CudaText => instead(|(error,)| cudaGetErrorName(*error));
@@ -35,7 +36,7 @@ natives! {
     cudaDeviceGetStreamPriorityRange(leastPriority: Option<Out<i32>>, greatestPriority: Option<Out<i32>>);
     cudaDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: Out<usize>,
         fmtDesc: In<cudaChannelFormatDesc>, device: i32);
-    cudaDeviceGetByPCIBusId(device: Out<i32>, pciBusId: Text);
+    cudaDeviceGetByPCIBusId(device: OutOrZero<i32>, pciBusId: Text);
     cudaDeviceGetPCIBusId(pciBusId: OutChars[len], len: i32, device: i32);
 
     cudaDeviceGetP2PAttribute(value: OutOrZero<i32>, attr: i32, srcDevice: i32, dstDevice: i32);
@@ -49,7 +50,7 @@ natives! {
     // CUDA 13 has only the newer names, which do the same in 12.
     cudaThreadExit = cudaDeviceReset();
     cudaThreadSynchronize = cudaDeviceSynchronize();
-    cudaThreadGetLimit = cudaDeviceGetLimit(pValue: Droppable<usize>, limit: i32);
+    cudaThreadGetLimit = cudaDeviceGetLimit(pValue: Droppable<usize, true>, limit: i32);
     cudaThreadSetLimit = cudaDeviceSetLimit(limit: i32, value: usize);
     cudaThreadGetCacheConfig = cudaDeviceGetCacheConfig(config: Out<i32>);
     cudaThreadSetCacheConfig = cudaDeviceSetCacheConfig(cacheConfig: i32);

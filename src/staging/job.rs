@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Mutex};
 
-use super::plan::Plan;
+use super::cache;
+use super::plan::{Direction, Plan};
 use super::pool::Ring;
 use crate::args::Memory;
 use crate::error::{Exception, Failure, Result};
@@ -15,10 +16,13 @@ use crate::guard::{self, lock};
 use crate::jvm::{Bytes, Global, Jvm, Object};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
-    Upload,
-    Download,
+pub enum Role {
+    Caller,
+    Worker,
 }
+
+/// With this many workers, the caller does more good by feeding the bus promptly than by copying.
+const FULL_STAFF: usize = 8;
 
 /// What `next` holds once no more pieces may be claimed.
 const CLOSED: usize = usize::MAX;
@@ -35,6 +39,7 @@ pub struct Pieces {
     open: AtomicUsize,
     /// The finished pieces of each chunk.
     finished: Vec<AtomicUsize>,
+    workers: AtomicUsize,
     failure: Mutex<Option<Failure>>,
 }
 
@@ -65,8 +70,18 @@ impl Pieces {
         self.next.load(Acquire) < self.plan.pieces_in(self.plan.chunks())
     }
 
-    /// Copies one piece, and gives false if none is open. `place` names the thread's role.
-    pub fn work(&self, jvm: Jvm, place: &str) -> bool {
+    /// Counts a worker in. It stays until every piece is claimed.
+    pub fn join(&self) {
+        self.workers.fetch_add(1, Release);
+    }
+
+    pub fn is_well_staffed(&self) -> bool {
+        self.workers.load(Acquire) >= FULL_STAFF
+    }
+
+    /// Copies one piece, and gives false if none is open.
+    pub fn work(&self, jvm: Jvm, role: Role) -> bool {
+        let place = if role == Role::Worker { "copy-worker" } else { "a copy" };
         let claim = |next| (next < self.open.load(Acquire)).then(|| next + 1);
         let Ok(piece) = self.next.fetch_update(AcqRel, Acquire, claim) else { return false };
         let bytes = self.plan.piece_bytes(piece);
@@ -77,9 +92,19 @@ impl Pieces {
             // SAFETY: the claim makes this part of the buffer ours until the piece is counted as
             // finished, and `Job` keeps the ring borrowed until every claimed piece is.
             let buffer = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, bytes.len()) };
+            let offset = self.offset + bytes.start;
             match self.direction {
-                Direction::Upload => self.host.read(jvm, self.offset + bytes.start, buffer),
-                Direction::Download => self.host.write(jvm, self.offset + bytes.start, buffer),
+                Direction::Upload if self.plan.helpers == 0 => self.host.read(jvm, offset, buffer),
+                Direction::Upload => {
+                    cache::fill_bypassing(buffer, |at, part| self.host.read(jvm, offset + at, part))
+                }
+                Direction::Download => {
+                    self.host.write(jvm, offset, buffer)?;
+                    if role == Role::Worker && self.plan.leaves_buffers_cached() {
+                        cache::demote(buffer);
+                    }
+                    Ok(())
+                }
             }
         });
         if let Err(failure) = result {
@@ -118,6 +143,7 @@ impl<'ring> Job<'ring> {
             next: AtomicUsize::new(0),
             open: AtomicUsize::new(0),
             finished: (0..plan.chunks()).map(|_| AtomicUsize::new(0)).collect(),
+            workers: AtomicUsize::new(0),
             failure: Mutex::new(None),
         };
         Ok(Self(Arc::new(pieces), PhantomData))

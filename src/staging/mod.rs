@@ -4,19 +4,22 @@
 //! the order of work, the current context and the last error are those of the plain call. Whatever
 //! is unusual, or goes wrong, is left to the plain call, which then gives its own error code.
 
+mod cache;
 mod job;
 mod pipeline;
 mod plan;
 mod pool;
+
 mod workers;
 
-use self::job::{Direction, Job};
-use self::plan::Plan;
+use self::job::Job;
+use self::plan::{Direction, Plan};
 use self::pool::Ring;
 use crate::args::{Host, Memory};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, RelaxedCapture, Whereabouts, output};
-use crate::error::Result;
+use crate::error::{Failure, Result};
+use crate::jvm::Jvm;
 
 /// The stream on which synchronous copies are ordered.
 const LEGACY_STREAM: Opaque = Opaque(0);
@@ -53,27 +56,43 @@ impl Transfer {
         }
     }
 
-    fn try_stage(
-        &self,
-        memory: &Memory,
-        direction: Direction,
-        jvm: crate::jvm::Jvm,
-    ) -> Result<bool> {
+    fn try_stage(&self, memory: &Memory, direction: Direction, jvm: Jvm) -> Result<bool> {
         let is_direct = memory.address().is_some();
-        let may_overlap = self.stream.is_some() && direction == Direction::Upload;
-        let Some(plan) = Plan::new(self.size, workers::limit(), is_direct, may_overlap) else {
+        let Some(plan) =
+            Plan::new(self.size, direction, is_direct, self.stream.is_some(), workers::limit())
+        else {
             return Ok(false);
         };
         let Ok(_relaxed) = RelaxedCapture::begin() else { return Ok(false) };
-        let Ok(Some(context)) = self.await_turn(memory) else { return Ok(false) };
-        let Some(ring) = Ring::take(&context, &plan, is_direct) else { return Ok(false) };
-        let job = Job::new(memory, direction, plan, &ring, jvm)?;
-        pipeline::run(&job, self.device, self.stream.unwrap_or(LEGACY_STREAM), jvm)
+        let Ok(Some(context)) = self.ordinary_context(memory) else { return Ok(false) };
+        let is_single = plan.chunks() == 1;
+        // Earlier work is awaited first, so that no worker and no ring is tied up meanwhile.
+        if !is_single && driver::cuStreamSynchronize(self.queue()).is_err() {
+            return Ok(false);
+        }
+        let Some(mut ring) = Ring::take(&context, &plan, is_direct) else { return Ok(false) };
+        let result = if is_single {
+            self.in_one_chunk(memory, direction, &mut ring.first_buffer()[..self.size], jvm)
+        } else {
+            pipeline::run(
+                &Job::new(memory, direction, plan, &ring, jvm)?,
+                self.device,
+                self.queue(),
+                jvm,
+            )
+        };
+        match result {
+            Err(Failure::Cuda(_)) => Ok(false),
+            result => result.map(|()| true),
+        }
     }
 
-    /// If this is an ordinary copy, waits for earlier work, so that no buffer is held meanwhile.
-    fn await_turn(&self, memory: &Memory) -> Result<Option<Context>> {
-        let stream = self.stream.unwrap_or(LEGACY_STREAM);
+    fn queue(&self) -> Opaque {
+        self.stream.unwrap_or(LEGACY_STREAM)
+    }
+
+    /// The thread's context, if the copy is wholly within its device memory and is not captured.
+    fn ordinary_context(&self, memory: &Memory) -> Result<Option<Context>> {
         let handle = output(driver::cuCtxGetCurrent)?;
         let id = output(|id| driver::cuCtxGetId(handle, id))?;
         let context = Context { handle, id, device: output(driver::cuCtxGetDevice)? };
@@ -86,10 +105,30 @@ impl Transfer {
             && memory
                 .address()
                 .is_none_or(|start| is_pageable(start) && is_pageable(start + self.size - 1))
-            && output(|status| driver::cuStreamIsCapturing(stream, status))? == 0;
-        if !is_ordinary {
-            return Ok(None);
+            && output(|status| driver::cuStreamIsCapturing(self.queue(), status))? == 0;
+        Ok(is_ordinary.then_some(context))
+    }
+
+    /// A small copy needs no events and no workers.
+    fn in_one_chunk(
+        &self,
+        memory: &Memory,
+        direction: Direction,
+        buffer: &mut [u8],
+        jvm: Jvm,
+    ) -> Result {
+        let (device, pinned) = (self.device as u64, Opaque(buffer.as_mut_ptr() as usize));
+        if direction == Direction::Upload {
+            memory.bytes.read(jvm, memory.offset, buffer)?;
+            return driver::cuMemcpyHtoD(device, pinned, self.size);
         }
-        driver::cuStreamSynchronize(stream).map(|()| Some(context))
+        match self.stream {
+            None => driver::cuMemcpyDtoH(pinned, device, self.size)?,
+            Some(stream) => {
+                driver::cuMemcpyDtoHAsync(pinned, device, self.size, stream)?;
+                driver::cuStreamSynchronize(stream)?;
+            }
+        }
+        memory.bytes.write(jvm, memory.offset, buffer)
     }
 }

@@ -1,6 +1,7 @@
 //! The calling thread's part of a staged copy: it feeds the bus, and copies pieces in between.
 
-use super::job::{Direction, Job};
+use super::job::{Job, Role};
+use super::plan::Direction;
 use super::workers;
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, output};
@@ -24,9 +25,6 @@ struct Bus<'job> {
 impl Bus<'_> {
     fn issue(&mut self) -> Result {
         let chunk = self.issued;
-        if chunk < self.job.buffers() {
-            self.events.push(output(|event| driver::cuEventCreate(event, DISABLE_TIMING))?);
-        }
         let bytes = self.job.plan.chunk_bytes(chunk);
         let (device, buffer) =
             ((self.device + bytes.start) as u64, Opaque(self.job.buffer_of(chunk)));
@@ -39,7 +37,18 @@ impl Bus<'_> {
                 driver::cuMemcpyDtoHAsync(buffer, device, bytes.len(), self.stream)
             }
         }?;
-        driver::cuEventRecord(self.event_of(chunk), self.stream)
+        // An upload needs news only of a buffer that will be filled again, and of the last chunk.
+        let (chunks, buffers) = (self.job.plan.chunks(), self.job.buffers());
+        if self.job.direction == Direction::Upload
+            && (chunks - buffers..chunks - 1).contains(&chunk)
+        {
+            return Ok(());
+        }
+        let event = &mut self.events[chunk % buffers];
+        if event.0 == 0 {
+            *event = output(|event| driver::cuEventCreate(event, DISABLE_TIMING))?;
+        }
+        driver::cuEventRecord(*event, self.stream)
     }
 
     fn event_of(&self, chunk: usize) -> Opaque {
@@ -71,23 +80,16 @@ impl Drop for Bus<'_> {
         if self.landed < self.issued {
             let _ = driver::cuStreamSynchronize(self.stream);
         }
-        for &event in &self.events {
+        for &event in self.events.iter().filter(|event| event.0 != 0) {
             let _ = driver::cuEventDestroy(event);
         }
     }
 }
 
-/// Gives false if CUDA failed.
-pub fn run(job: &Job<'_>, device: usize, stream: Opaque, jvm: Jvm) -> Result<bool> {
-    let mut bus = Bus { job, device, stream, events: Vec::new(), issued: 0, landed: 0 };
-    match pump(job, &mut bus, jvm) {
-        Err(Failure::Cuda(_)) => Ok(false),
-        result => result.map(|()| true),
-    }
-}
-
 /// The threads and the bus are two stages, and the first may be a ring's length ahead.
-fn pump(job: &Job<'_>, bus: &mut Bus<'_>, jvm: Jvm) -> Result {
+pub fn run(job: &Job<'_>, device: usize, stream: Opaque, jvm: Jvm) -> Result {
+    let mut bus =
+        Bus { job, device, stream, events: vec![Opaque(0); job.buffers()], issued: 0, landed: 0 };
     let chunks = job.plan.chunks();
     let (threads_ahead, bus_ahead) = match job.direction {
         Direction::Upload => (job.buffers(), 0),
@@ -95,7 +97,7 @@ fn pump(job: &Job<'_>, bus: &mut Bus<'_>, jvm: Jvm) -> Result {
     };
     let mut copied = 0;
     job.open(threads_ahead);
-    workers::offer(job);
+    workers::offer(job, jvm);
     while copied < chunks || bus.issued < chunks {
         // An upload that fits the ring has no use for news from the bus.
         let needs_buffers = bus.landed + threads_ahead < chunks;
@@ -105,9 +107,7 @@ fn pump(job: &Job<'_>, bus: &mut Bus<'_>, jvm: Jvm) -> Result {
             bus.issue()?;
         } else if needs_buffers && bus.poll()? {
             job.open(bus.landed + threads_ahead);
-        } else if (job.plan.helpers >= super::plan::knob("idlecaller", 99))
-            || !job.work(jvm, "copy")
-        {
+        } else if job.is_well_staffed() || !job.work(jvm, Role::Caller) {
             std::thread::yield_now();
         }
     }

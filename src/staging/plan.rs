@@ -5,20 +5,19 @@ use std::ops::Range;
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// Below this, one more pass over the bytes costs less than the extra calls to the driver.
-pub const SMALLEST: usize = 64 * KIB;
+/// Below this, the driver's own handling of pageable memory is as fast as pinned memory.
+pub const SMALLEST: usize = 2 * KIB;
 /// The unit in which pinned memory is registered and shared out.
 pub const SLOT_BYTES: usize = 2 * MIB;
 
-pub fn knob(name: &str, default: usize) -> usize {
-    static KNOBS: std::sync::LazyLock<Vec<(String, usize)>> = std::sync::LazyLock::new(|| {
-        std::env::var("KNOBS")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|p| p.split_once('=').map(|(k, v)| (k.to_string(), v.parse().unwrap())))
-            .collect()
-    });
-    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
+/// A copy up to this size is one chunk. A larger one gets a worker for each such share.
+const SMALLEST_CHUNK: usize = 128 * KIB;
+const MOST_SLOTS: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Upload,
+    Download,
 }
 
 /// A copy moves over the bus in chunks. A thread fills or drains a chunk one piece at a time.
@@ -35,27 +34,31 @@ pub struct Plan {
 
 impl Plan {
     /// Gives nothing where the plain call is as good.
-    ///
-    /// `may_overlap` marks an asynchronous upload, which the driver lets a program run ahead of
-    /// while it is small.
-    pub fn new(size: usize, workers: usize, is_direct: bool, may_overlap: bool) -> Option<Self> {
-        let helpers = if size < knob("helpmin", 1024) * KIB {
-            0
-        } else {
-            workers.min(size / (knob("perhelper", 512) * KIB))
+    pub fn new(
+        size: usize,
+        direction: Direction,
+        is_direct: bool,
+        is_async: bool,
+        workers: usize,
+    ) -> Option<Self> {
+        let helpers =
+            if size < 2 * SMALLEST_CHUNK { 0 } else { workers.min(size / SMALLEST_CHUNK) };
+        let smallest = match direction {
+            // The driver uses a direct buffer in place, which takes several of our threads to beat.
+            _ if is_direct && helpers < 2 => return None,
+            // A program may run ahead of such a copy, as long as the driver can buffer all of it.
+            Direction::Upload if is_async || is_direct => 4 * MIB,
+            Direction::Upload => 32 * KIB,
+            Direction::Download => SMALLEST,
         };
-        // The driver reads a direct buffer in place, which takes three of our threads to beat.
-        let is_worthwhile = size >= knob("smallest", 64) * KIB && (!is_direct || helpers >= 2);
-        let would_stall = may_overlap && (is_direct || size < 4 * MIB);
-        let chunk = (size / knob("chunks", 16))
-            .next_power_of_two()
-            .clamp(knob("minchunk", 128) * KIB, knob("maxchunk", 2048) * KIB);
-        (is_worthwhile && !would_stall).then(|| Self {
-            size,
-            chunk,
-            piece: chunk.min(knob("piece", 256) * KIB),
-            helpers,
-        })
+        let chunk = (size / 8).next_power_of_two().clamp(SMALLEST_CHUNK, SLOT_BYTES);
+        let piece = if size <= 16 * MIB { 64 * KIB } else { 128 * KIB };
+        (size >= smallest).then_some(Self { size, chunk, piece, helpers })
+    }
+
+    /// Whether the workers' caches are large enough to keep what they have read of the buffers.
+    pub fn leaves_buffers_cached(&self) -> bool {
+        self.helpers >= 4 && self.size <= self.helpers * 4 * MIB
     }
 
     pub fn chunks(&self) -> usize {
@@ -64,7 +67,7 @@ impl Plan {
 
     /// How many slots keep the bus and the threads busy.
     pub fn slots(&self) -> usize {
-        self.size.div_ceil(SLOT_BYTES).min(2 + self.helpers / 2).min(knob("slots", 8))
+        self.size.div_ceil(SLOT_BYTES).min(2 + self.helpers).min(MOST_SLOTS)
     }
 
     /// The number of pieces in the first `chunks` chunks.

@@ -28,13 +28,17 @@ struct Slot {
 impl Slot {
     fn new() -> Option<Self> {
         let mut slot = Self { block: Scratch::zeroed(2 * SLOT_BYTES).ok()?, context: None };
-        let skipped = slot.address() - slot.block.address();
-        advise_huge_pages(&mut slot.block[skipped..][..SLOT_BYTES]);
+        advise_huge_pages(slot.bytes());
         Some(slot)
     }
 
     fn address(&self) -> usize {
         self.block.address().next_multiple_of(SLOT_BYTES)
+    }
+
+    fn bytes(&mut self) -> &mut [u8] {
+        let skipped = self.address() - self.block.address();
+        &mut self.block[skipped..][..SLOT_BYTES]
     }
 
     fn is_registered(&self) -> bool {
@@ -92,8 +96,8 @@ impl Ring {
         {
             let mut pools = lock(&POOLS);
             let pool = pools.entry(context.device).or_default();
-            // Half of what is left stays for copies on other threads.
-            let share = (pool.idle.len() + SLOTS_PER_DEVICE - pool.made).div_ceil(2);
+            // A quarter of what is left stays for copies on other threads.
+            let share = ((pool.idle.len() + SLOTS_PER_DEVICE - pool.made) * 3).div_ceil(4);
             for taken in 0..plan.slots().min(share) {
                 ring.slots.extend(pool.take(context.id, taken < ENOUGH));
             }
@@ -110,6 +114,13 @@ impl Ring {
             ring.pageable = Some(is_large_array.then(|| Scratch::zeroed(SLOT_BYTES))?.ok()?);
         }
         Some(ring)
+    }
+
+    pub fn first_buffer(&mut self) -> &mut [u8] {
+        match &mut self.pageable {
+            Some(pageable) => pageable,
+            None => self.slots[0].bytes(),
+        }
     }
 
     /// The addresses of the buffers, when each holds one chunk.

@@ -2,14 +2,16 @@
 
 use std::collections::VecDeque;
 use std::ffi::CString;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use once_cell::sync::Lazy;
 
-use super::job::Pieces;
+use super::job::{Pieces, Role};
 use crate::guard::lock;
-use crate::jvm::{self, Jvm};
+use crate::jvm::Jvm;
+use crate::jvm::thread::{Sleeper, attach_worker};
 use crate::log::Level;
 use crate::settings::Setting;
 
@@ -18,15 +20,23 @@ const MOST_WORKERS: usize = 15;
 /// How long a worker waits for the bus before it naps, as it must behind another thread's kernel.
 const PATIENCE: Duration = Duration::from_micros(500);
 
+/// Copies come in bursts, and a sleeping core takes about this long to be of use again.
+const LINGER: Duration = Duration::from_micros(200);
+/// Each worker that starts rouses this many more, so the caller does not pay for them all.
+const FAN_OUT: usize = 2;
+
 struct Crew {
     /// One entry for each worker that a copy could still use.
     seats: VecDeque<Arc<Pieces>>,
     started: usize,
-    asleep: usize,
+    asleep: Vec<Arc<Sleeper>>,
+    /// Those that have just finished, and watch for another copy before they sleep.
+    lingering: usize,
 }
 
-static CREW: Mutex<Crew> = Mutex::new(Crew { seats: VecDeque::new(), started: 0, asleep: 0 });
-static SEAT_FREE: Condvar = Condvar::new();
+static CREW: Mutex<Crew> =
+    Mutex::new(Crew { seats: VecDeque::new(), started: 0, asleep: Vec::new(), lingering: 0 });
+static OFFERS: AtomicUsize = AtomicUsize::new(0);
 
 /// How many workers there may be.
 pub fn limit() -> usize {
@@ -47,11 +57,12 @@ pub fn limit() -> usize {
 }
 
 /// Invites as many workers as the plan asks for. The copy is right however many come.
-pub fn offer(pieces: &Arc<Pieces>) {
+pub fn offer(pieces: &Arc<Pieces>, jvm: Jvm) {
     if pieces.plan.helpers > 0 {
         let mut crew = lock(&CREW);
         crew.seats.extend(std::iter::repeat_n(pieces, pieces.plan.helpers).cloned());
-        rouse(crew);
+        OFFERS.fetch_add(1, Ordering::Release);
+        rouse(crew, jvm);
     }
 }
 
@@ -61,45 +72,62 @@ pub fn withdraw(pieces: &Arc<Pieces>) {
     }
 }
 
-/// Wakes or starts two workers at most. Each does the same, so the caller pays for two only.
-fn rouse(mut crew: MutexGuard<'_, Crew>) {
-    let wanted = crew.seats.len().min(super::plan::knob("fan", 2));
-    let to_wake = wanted.min(crew.asleep);
+/// Wakes or starts workers for the seats that are free.
+fn rouse(mut crew: MutexGuard<'_, Crew>, jvm: Jvm) {
+    let wanted = crew.seats.len().saturating_sub(crew.lingering).min(FAN_OUT);
+    let staying_asleep = crew.asleep.len().saturating_sub(wanted);
+    let to_wake = crew.asleep.split_off(staying_asleep);
     let first = crew.started;
-    crew.started = (first + wanted - to_wake).min(limit());
+    crew.started = (first + wanted - to_wake.len()).min(limit());
     let to_start = first..crew.started;
     drop(crew);
-    (0..to_wake).for_each(|_| SEAT_FREE.notify_one());
+    to_wake.iter().for_each(|sleeper| sleeper.wake(jvm));
     for number in to_start {
         let name = format!("jcuda-copy-{number}");
         // Without the thread the copy is only slower.
-        let _ = std::thread::Builder::new().name(name.clone()).spawn(move || {
-            if let Some(jvm) = jvm::thread::attach_worker(&CString::new(name).unwrap_or_default()) {
-                loop {
-                    help(&take_seat(), jvm);
-                }
-            }
-        });
+        let _ = std::thread::Builder::new().name(name.clone()).spawn(|| serve(name));
     }
 }
 
-fn take_seat() -> Arc<Pieces> {
+/// A worker's life. It ends only if the JVM will not have the thread.
+fn serve(name: String) -> Option<()> {
+    let jvm = attach_worker(&CString::new(name).ok()?)?;
+    let me = Arc::new(jvm.forgive(Sleeper::current(jvm))?);
+    loop {
+        help(&take_seat(&me, jvm), jvm);
+    }
+}
+
+fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
     let mut crew = lock(&CREW);
+    if crew.seats.is_empty() {
+        let (start, offers) = (Instant::now(), OFFERS.load(Ordering::Acquire));
+        crew.lingering += 1;
+        drop(crew);
+        while OFFERS.load(Ordering::Acquire) == offers && start.elapsed() < LINGER {
+            std::thread::yield_now();
+        }
+        crew = lock(&CREW);
+        crew.lingering -= 1;
+    }
     loop {
         if let Some(pieces) = crew.seats.pop_front() {
-            rouse(crew);
+            rouse(crew, jvm);
             return pieces;
         }
-        crew.asleep += 1;
-        crew = SEAT_FREE.wait(crew).unwrap_or_else(PoisonError::into_inner);
-        crew.asleep -= 1;
+        crew.asleep.push(me.clone());
+        drop(crew);
+        Sleeper::sleep(jvm);
+        crew = lock(&CREW);
+        crew.asleep.retain(|sleeper| !Arc::ptr_eq(sleeper, me));
     }
 }
 
 fn help(pieces: &Pieces, jvm: Jvm) {
+    pieces.join();
     let mut last_work = Instant::now();
     while pieces.has_unclaimed() {
-        if pieces.work(jvm, "copy-worker") {
+        if pieces.work(jvm, Role::Worker) {
             last_work = Instant::now();
         } else if last_work.elapsed() < PATIENCE {
             std::thread::yield_now();

@@ -21,7 +21,7 @@ const STRIDE: usize = CELL_BYTES + 64;
 const CELLS_PER_BLOCK: usize = 32;
 const KEPT_BLOCKS: usize = 4;
 
-/// Between launches every slot points at the zero cell, and every cell is zero.
+/// Every slot that is not in use points at the zero cell, and every byte that is not is zero.
 pub struct Arena {
     slots: Scratch<usize>,
     zeroes: Scratch,
@@ -29,7 +29,10 @@ pub struct Arena {
     slots_in_use: usize,
     /// The bytes written to each cell that is in use.
     cells_in_use: Vec<usize>,
-    pub lane: Option<Lane>,
+    /// Whether slot `n` points at one word in cell `n`, for all that are in use. Such an arena is
+    /// not wiped after a launch, since the next one usually just overwrites the words.
+    holds_words: bool,
+    lane: Option<Lane>,
 }
 
 thread_local!(static IDLE: Cell<Option<Box<Arena>>> = const { Cell::new(None) });
@@ -46,6 +49,7 @@ impl Arena {
             blocks: Vec::new(),
             slots_in_use: 0,
             cells_in_use,
+            holds_words: false,
             lane: None,
         }))
     }
@@ -89,19 +93,25 @@ impl Arena {
         word.map_or(0, usize::from_ne_bytes)
     }
 
+    /// Wipes all but the first `kept` slots and cells.
     #[inline]
-    fn clear(&mut self) {
-        self.slots[..self.slots_in_use].fill(self.zeroes.address());
-        self.slots_in_use = 0;
-        for number in 0..self.cells_in_use.len() {
+    fn truncate(&mut self, kept: usize) {
+        self.slots[kept..self.slots_in_use].fill(self.zeroes.address());
+        self.slots_in_use = kept;
+        for number in kept..self.cells_in_use.len() {
             self.cell(number).fill(0);
         }
-        self.cells_in_use.clear();
+        self.cells_in_use.truncate(kept);
+    }
+
+    fn wipe(&mut self) {
+        self.truncate(0);
         self.blocks.truncate(KEPT_BLOCKS);
+        self.holds_words = false;
     }
 }
 
-/// An arena in use. Dropping it wipes it, and leaves it for the thread's next launch.
+/// An arena in use. Dropping it leaves it for the thread's next launch.
 pub struct Borrowed(Option<Box<Arena>>);
 
 impl Borrowed {
@@ -111,15 +121,53 @@ impl Borrowed {
     }
 
     #[inline]
-    pub fn arena(&mut self) -> &mut Arena {
+    fn as_left(&mut self) -> &mut Arena {
         self.0.as_mut().expect("present until dropped")
+    }
+
+    /// The arena, with nothing of an earlier launch in it.
+    pub fn arena(&mut self) -> &mut Arena {
+        let arena = self.as_left();
+        if arena.holds_words {
+            arena.wipe();
+        }
+        arena
+    }
+
+    #[inline]
+    pub fn lane(&mut self) -> &mut Option<Lane> {
+        &mut self.as_left().lane
+    }
+
+    /// Makes each word a parameter, and gives the address of the table.
+    #[inline]
+    pub fn set_words(&mut self, words: &[[u8; 8]]) -> Result<usize> {
+        let arena = self.as_left();
+        arena.holds_words = true;
+        if arena.slots_in_use > words.len() {
+            arena.truncate(words.len());
+        }
+        while arena.slots_in_use < words.len() {
+            let cell = arena.take_cell(size_of::<u64>())?;
+            let address = arena.cell(cell).as_ptr() as usize;
+            arena.push_slot(address);
+        }
+        for (block, words) in arena.blocks.iter_mut().zip(words.chunks(CELLS_PER_BLOCK)) {
+            for (cell, word) in block.chunks_exact_mut(STRIDE).zip(words) {
+                cell[..word.len()].copy_from_slice(word);
+            }
+        }
+        Ok(arena.table())
     }
 }
 
 impl Drop for Borrowed {
     #[inline]
     fn drop(&mut self) {
-        self.arena().clear();
+        let arena = self.as_left();
+        if !arena.holds_words {
+            arena.wipe();
+        }
         IDLE.set(self.0.take());
     }
 }

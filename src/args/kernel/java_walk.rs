@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use once_cell::sync::OnceCell;
 
-use super::arena::Arena;
+use super::arena::Borrowed;
 use crate::args::Pointer;
 use crate::error::Result;
 use crate::guard::lock;
@@ -51,9 +51,9 @@ fn install(jvm: Jvm) -> Result {
     Ok(())
 }
 
-/// Fills the arena and gives true, or leaves it alone if the general walk is needed.
+/// Fills the arena and gives its table, or leaves it alone if the general walk is needed.
 #[inline]
-pub fn fill(arena: &mut Arena, parameters: &Obj<Pointer>) -> Result<bool> {
+pub fn fill(arena: &mut Borrowed, parameters: &Obj<Pointer>) -> Result<Option<usize>> {
     static WALK: StaticMethod<LaunchWalk, (Ref<Object>, i32), i32> = StaticMethod::new("walk");
     let jvm = parameters.jvm();
     let Some(lanes) = LANES.get() else {
@@ -61,23 +61,16 @@ pub fn fill(arena: &mut Arena, parameters: &Obj<Pointer>) -> Result<bool> {
         if counting && LAUNCHES.fetch_add(1, Ordering::Relaxed) == LAUNCHES_BEFORE_USE {
             jvm.forgive(install(jvm));
         }
-        return Ok(false);
+        return Ok(None);
     };
-    if arena.lane.is_none() {
-        arena.lane = lock(&FREE_LANES).pop().map(Lane);
+    let lane = arena.lane();
+    if lane.is_none() {
+        *lane = lock(&FREE_LANES).pop().map(Lane);
     }
-    let Some(start) = arena.lane.as_ref().map(|lane| lane.0 * LANE_WORDS) else { return Ok(false) };
+    let Some(start) = lane.as_ref().map(|lane| lane.0 * LANE_WORDS) else { return Ok(None) };
     let count = WALK.call(jvm, (Some(parameters.as_object()), start as i32))?;
-    let Ok(count) = usize::try_from(count) else { return Ok(false) };
-    let mut words = [0; LANE_WORDS * WORD];
-    let words = &mut words[..count * WORD];
-    lanes.read(jvm, start * WORD, words)?;
-    for word in words.chunks_exact(WORD) {
-        let number = arena.take_cell(WORD)?;
-        let cell = arena.cell(number);
-        cell.copy_from_slice(word);
-        let address = cell.as_ptr() as usize;
-        arena.push_slot(address);
-    }
-    Ok(true)
+    let Ok(count) = usize::try_from(count) else { return Ok(None) };
+    let words = &mut [[0; WORD]; LANE_WORDS][..count];
+    lanes.read(jvm, start * WORD, words.as_flattened_mut())?;
+    arena.set_words(words).map(Some)
 }

@@ -1,11 +1,13 @@
 //! Kernel parameters. Values are copied at every launch, and nothing is pinned or written back.
 
 mod arena;
+mod extra;
 mod java_walk;
 
 use std::fmt;
 
 use self::arena::{Arena, Borrowed, CELL_BYTES, MAX_CELLS, MAX_PARAMETERS};
+pub use self::extra::Extra;
 use super::mirror::{MAX_DEPTH, too_deep};
 use super::pointer::Elements;
 use super::{ObjectArg, Param, Pointer, Target};
@@ -93,6 +95,20 @@ impl Walk<'_> {
         self.place(target, depth)
     }
 
+    /// Gives the address of the table for `kernelParams`.
+    #[inline(never)]
+    fn parameters(&mut self, list: &Obj<Pointer>, kernel: Opaque) -> Result<usize> {
+        let mut provided = settings::debug().then(Vec::new);
+        let bare = self.list(list, |arena, address, behind| {
+            arena.push_slot(address);
+            provided.iter_mut().for_each(|provided| provided.push(behind));
+        })?;
+        if let (None, Some(provided)) = (bare, provided) {
+            debug::check_parameters(kernel, &provided, self.at)?;
+        }
+        Ok(bare.unwrap_or(self.arena.table()))
+    }
+
     /// Resolves each slot of the outer list, unless that is a bare address, which is given back.
     fn list(
         &mut self,
@@ -145,21 +161,13 @@ impl ObjectArg for KernelArgs {
 
     #[inline]
     fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
-        let mut borrowed = Borrowed::take()?;
-        let arena = borrowed.arena();
-        let (mut table, mut provided) = (arena.table(), settings::debug().then(Vec::new));
-        if provided.is_some() || !java_walk::fill(arena, &list)? {
-            let bare = Walk { arena, at }.list(&list, |arena, address, behind| {
-                arena.push_slot(address);
-                provided.iter_mut().for_each(|provided| provided.push(behind));
-            })?;
-            match (bare, provided) {
-                (Some(address), _) => table = address,
-                (None, Some(provided)) => debug::check_parameters(kernel, &provided, at)?,
-                (None, None) => {}
-            }
-        }
-        Ok(Self { table: Opaque(table), arena: borrowed })
+        let mut arena = Borrowed::take()?;
+        let quick = if settings::debug() { None } else { java_walk::fill(&mut arena, &list)? };
+        let table = match quick {
+            Some(table) => table,
+            None => Walk { arena: arena.arena(), at }.parameters(&list, kernel)?,
+        };
+        Ok(Self { table: Opaque(table), arena })
     }
 
     #[inline]
@@ -168,83 +176,8 @@ impl ObjectArg for KernelArgs {
     }
 }
 
-/// The `extra` of a launch: pairs of a key and a value. The zeroes after it read as its end.
-pub struct Extra {
-    table: Opaque,
-    _arena: Borrowed,
-}
-
-impl ObjectArg for Extra {
-    type Class = Pointer;
-    type Known = ();
-    type Rule = ();
-    type C = Opaque;
-
-    fn take(at: Param, list: Obj<Pointer>, (): ()) -> Result<Self> {
-        let mut borrowed = Borrowed::take()?;
-        let arena = borrowed.arena();
-        let cell = arena.take_cell(ExtraPairs::MAX * WORD)?;
-        let mut pairs = ExtraPairs::default();
-        let bare = Walk { arena, at }
-            .list(&list, |arena, value, behind| pairs.push(arena, cell, value, behind))?;
-        pairs.check(at)?;
-        let table = bare.unwrap_or(arena.cell(cell).as_ptr() as usize);
-        Ok(Self { table: Opaque(table), _arena: borrowed })
-    }
-
-    fn to_c(&mut self) -> Result<Opaque> {
-        Ok(self.table)
-    }
-}
-
-/// Follows the pairs of `extra`, to compare its buffer with the size that it claims for it.
-#[derive(Default)]
-struct ExtraPairs {
-    count: usize,
-    key: usize,
-    buffer: Option<usize>,
-    claimed: usize,
-}
-
-impl ExtraPairs {
-    const MAX: usize = 64;
-    const BUFFER_POINTER: usize = 1;
-    const BUFFER_SIZE: usize = 2;
-
-    fn push(&mut self, arena: &mut Arena, table: usize, value: usize, behind: Provided) {
-        if let Some(slot) = arena.cell(table).get_mut(self.count * WORD..(self.count + 1) * WORD) {
-            slot.copy_from_slice(&value.to_ne_bytes());
-        }
-        match (self.count % 2, self.key, behind.bytes) {
-            (0, ..) => self.key = value,
-            (_, Self::BUFFER_POINTER, bytes) => self.buffer = bytes,
-            (_, Self::BUFFER_SIZE, Some(_)) => self.claimed = arena.word_at(value),
-            _ => {}
-        }
-        self.count += 1;
-    }
-
-    fn check(&self, at: Param) -> Result {
-        if self.count > Self::MAX {
-            return Err(at.refuse(format_args!(
-                "may have {} entries, but has {}",
-                Self::MAX,
-                self.count
-            )));
-        }
-        let claimed = super::Span::from(self.claimed);
-        self.buffer.map_or(Ok(()), |bytes| claimed.require_within(bytes.min(CELL_BYTES), at))
-    }
-}
-
 impl fmt::Debug for KernelArgs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.arena.fmt(f)
-    }
-}
-
-impl fmt::Debug for Extra {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.table.fmt(f)
     }
 }
