@@ -123,7 +123,7 @@ def _copy(group: str, api: str, data: str, size: int, contenders: tuple[str, ...
         targets=(Target("rate/c", share), NO_SLOWER) if share else (NO_SLOWER,),
         passes=2 if size <= 16 * MIB else 1,
         millis=4 if size < MIB else 10 if size < 64 * MIB else 30,
-        warm_up=f"40 copy 4 {api} {data}",
+        warm_up=f"120 copy 4 {api} {data}",
         copy_size=size,
         needs_gpu=api == "runtime",
     )
