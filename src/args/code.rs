@@ -35,10 +35,18 @@ pub fn tidy_ptx(bytes: &mut [u8]) -> usize {
     if !looks_like_ptx(text) {
         return 0;
     }
+    mend_line_ends(text);
     if !text.is_ascii() {
         blank_foreign_bytes(text);
     }
     start
+}
+
+/// CUDA does not take a carriage return alone as a line's end, so one comment would hide all code.
+pub fn mend_line_ends(text: &mut [u8]) {
+    if !text.contains(&b'\n') {
+        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
 }
 
 /// PTX opens with a comment or a directive. No binary format does.

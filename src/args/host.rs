@@ -21,7 +21,7 @@ enum Backing {
 pub struct Host<const READ: bool, const WRITTEN: bool> {
     backing: Backing,
     access: Access,
-    at: Param,
+    pub(super) at: Param,
 }
 
 pub type HostIn = Host<true, false>;

@@ -160,8 +160,17 @@ impl fmt::Debug for JitOptions {
 pub struct RawJitValues(HostInOut);
 
 impl RawJitValues {
-    /// Refuses a log buffer that is smaller than its size option says.
-    pub fn check_logs(&self, keys: &[i32]) -> Result {
+    /// Refuses a log buffer that is smaller than its size option says, and an output that would
+    /// have no place in Java.
+    pub fn check(&self, keys: &[i32]) -> Result {
+        const OUTPUTS: [i32; 4] = [1, 2, 4, 6];
+        for (index, key) in keys.iter().enumerate().filter(|(_, key)| OUTPUTS.contains(key)) {
+            if let Some((_, Some(_))) = self.0.slot(index)? {
+                return Err(self.0.at.refuse(format_args!(
+                    "receives the value of option {key} in element {index}, which stands for Java memory"
+                )));
+            }
+        }
         logs(keys).try_for_each(|(log, size)| match (self.0.slot(log)?, self.0.slot(size)?) {
             (Some((_, Some(_))), Some((size, _))) => {
                 self.0.require_behind_slot(log, size as u32 as usize)

@@ -13,7 +13,7 @@ pub trait Encoding {
     fn encode(string: &Obj<JavaString>) -> Result<Vec<u8>>;
 }
 
-/// UTF-8 without the byte-order mark that editors put in front, and that CUDA rejects.
+/// UTF-8, without the byte-order mark or the line ends of some editors, which CUDA cannot take.
 pub enum Utf8 {}
 /// The encoding of the platform's file names.
 pub enum FileName {}
@@ -22,7 +22,9 @@ pub enum CompilerOption {}
 
 impl Encoding for Utf8 {
     fn encode(string: &Obj<JavaString>) -> Result<Vec<u8>> {
-        Ok(string.text()?.trim_start_matches('\u{feff}').into())
+        let mut bytes: Vec<u8> = string.text()?.trim_start_matches('\u{feff}').into();
+        super::code::mend_line_ends(&mut bytes);
+        Ok(bytes)
     }
 }
 

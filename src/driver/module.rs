@@ -46,7 +46,7 @@ type LoadRaw = (Out<CUmodule>, Image, u32, Numbers<i32>, RawJitValues);
 
 fn load_raw(args: &mut LoadRaw, load: Cuda<LoadRaw>) -> Result {
     let (.., Numbers(keys), values) = args;
-    values.check_logs(keys)?;
+    values.check(keys)?;
     load(args)
 }
 
