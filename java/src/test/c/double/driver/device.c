@@ -38,6 +38,13 @@ CUresult cuDriverGetVersion(int* version) {
   return CUDA_SUCCESS;
 }
 
+// NVRTC 13 asks any driver that it finds for its private tables, and crashes if it cannot.
+CUresult cuGetExportTable(const void** table, const CUuuid* id) {
+  (void)id;
+  *table = NULL;
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+
 static CUresult describe_error(CUresult error, const char** text, bool by_name) {
 #define ERROR_ROW(name, text)                    \
   {                                              \
