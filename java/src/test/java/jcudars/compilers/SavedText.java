@@ -10,6 +10,7 @@ enum SavedText {
   BYTE_ORDER_MARK(text -> "\ufeff" + text),
   CRLF(text -> text.replace("\n", "\r\n")),
   NON_ASCII_COMMENTS(text -> "// Größe, 大小, 🚀\n" + text + "/* π */\n"),
+  CR_AFTER_A_COMMENT(text -> ("// A comment must end at its CR.\n" + text).replace('\n', '\r')),
   NO_TRAILING_NEWLINE(String::stripTrailing),
   ALL_AT_ONCE(
       text -> BYTE_ORDER_MARK.of(CRLF.of(NO_TRAILING_NEWLINE.of(NON_ASCII_COMMENTS.of(text)))));
