@@ -143,6 +143,8 @@ class TextureObjectTest {
     view.lastMipmapLevel = 1;
 
     CUtexObject texture = newTexture(resource, sampling, view);
+    // The driver uses the border colour, but does not report it.
+    sampling.borderColor = new float[4];
     assertSameFields(
         sampling, filled(new CUDA_TEXTURE_DESC(), d -> cuTexObjectGetTextureDesc(d, texture)));
     assertSameFields(

@@ -32,17 +32,11 @@ import jcudars.harness.ChildTest;
 import jcudars.harness.Device;
 import jcudars.harness.Kernels;
 import jcudars.harness.Outcome;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class DebugModeTest {
   private static final String DEBUG = "-Djcuda.debug=true";
-
-  @BeforeEach
-  void makeContext() {
-    Device.newContext();
-  }
 
   /** The double's kernel of this name fails in the same way. */
   private static int launchFault() {
@@ -51,6 +45,7 @@ class DebugModeTest {
   }
 
   void launchReturnsItsOwnError() {
+    Device.newContext();
     assertResult(CUDA_ERROR_ILLEGAL_ADDRESS, launchFault());
   }
 
@@ -65,6 +60,7 @@ class DebugModeTest {
 
   @ChildTest
   void byDefaultNothingIsCheckedAndALaterCallGetsTheError() {
+    Device.newContext();
     assertArrayEquals(bytesOf(1L, 0), new Echo(8, 4).run(scalar(1)));
     ok(launchFault());
     assertResult(CUDA_ERROR_ILLEGAL_ADDRESS, cuCtxSynchronize());
@@ -72,6 +68,7 @@ class DebugModeTest {
 
   @ChildTest(jvmOptions = DEBUG)
   void countsAndSizesAreComparedWithTheKernels() {
+    Device.newContext();
     Echo echo = new Echo(8, 4);
     Pointer wide = Pointer.to(new long[] {1});
     assertRefused(() -> echo.run(wide), echo.name, "needs 3 entries", "has 2");
@@ -86,6 +83,7 @@ class DebugModeTest {
 
   @ChildTest(jvmOptions = DEBUG)
   void capturedLaunchIsNotWaitedFor() {
+    Device.newContext();
     Echo echo = new Echo(4);
     CUstream stream = newStream();
     ok(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));

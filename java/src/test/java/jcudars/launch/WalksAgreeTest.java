@@ -129,7 +129,7 @@ class WalksAgreeTest {
       case 3 -> of(Pointer.to(new long[] {bits}), bits, 8);
       case 4 -> of(Pointer.to(new float[] {Float.intBitsToFloat((int) real)}), real, 4);
       case 5 -> of(Pointer.to(new double[] {Double.longBitsToDouble(real)}), real, 8);
-      case 6 -> of(Pointer.to(new Misleading(bits - 40).withByteOffset(40)), bits, 8);
+      case 6 -> of(Pointer.to(new Pointer(bits - 40) {}.withByteOffset(40)), bits, 8);
       case 7 -> of(Pointer.to(new Misleading(bits)), bits, 8);
       default -> of(Pointer.to(CU_STREAM_PER_THREAD), 2, 8);
     };

@@ -132,10 +132,10 @@ class RuntimeArrayTest extends RuntimeGpu {
             copy -> cudaMemcpy3DPeer(withFieldsOf(copy, new cudaMemcpy3DPeerParms())),
             copy -> cudaMemcpy3DPeerAsync(withFieldsOf(copy, new cudaMemcpy3DPeerParms()), stream));
     for (Consumer<cudaMemcpy3DParms> call : calls) {
-      // An extent counts elements if an array takes part, and otherwise bytes.
+      // Widths and positions count elements if an array takes part, and otherwise bytes.
       cudaMemcpy3DParms up = copyOf(new cudaExtent(2, 2, 2), TO_DEVICE);
       up.srcPtr = pitched(Pointer.to(ramp(48)), 16, 3);
-      up.srcPos = new cudaPos(8, 1, 2);
+      up.srcPos = new cudaPos(2, 1, 2);
       cudaMalloc3DArray(up.dstArray, intChannel(), new cudaExtent(8, 8, 8));
       up.dstPos = new cudaPos(3, 2, 1);
       cudaMemcpy3DAsync(up, stream);
@@ -188,7 +188,8 @@ class RuntimeArrayTest extends RuntimeGpu {
     cudaFreeMipmappedArray(mipmap);
 
     cudaChannelFormatDesc nv12 = new cudaChannelFormatDesc(8, 8, 8, 0, cudaChannelFormatKindNV12);
-    cudaArray video = filled(new cudaArray(), a -> cudaMallocArray(a, nv12, 64, 32));
+    cudaArray video =
+        filled(new cudaArray(), a -> cudaMallocArray(a, nv12, 64, 32, cudaArraySurfaceLoadStore));
     cudaArrayGetInfo(
         null, extent, null, filled(new cudaArray(), plane -> cudaArrayGetPlane(plane, video, 1)));
     assertSameFields(new cudaExtent(32, 16, 0), extent);

@@ -81,7 +81,9 @@ class StockComparisonTest {
   @ValueSource(ints = {12, 13})
   void answersAreThoseOfThePublishedNatives(int runtime) {
     Map<String, String> ours = answersOf(questions().on(GPU, runtime));
-    Map<String, String> stock = answersOf(questions().on(GPU).natives(Testbed.stock()));
+    // Under the checker the published natives warn, and lose the name and the UUID.
+    Map<String, String> stock =
+        answersOf(questions().on(GPU).natives(Testbed.stock()).checker(false));
     assertEquals("0", stock.put(STOCK_OMITS, "1"));
     assertEquals(stock.keySet(), ours.keySet());
     assertAll(
