@@ -25,6 +25,12 @@ static bool matches(const char* pattern, const char* name) {
   return !strcmp(pattern, "*") || !strcmp(pattern, name);
 }
 
+// A sweep of failures spares releases, whose failure must leak, and polls, whose number varies.
+static bool is_planted(const char* name) {
+  bool spared = strstr(name, "Destroy") || strstr(name, "Release") || strstr(name, "Query");
+  return spared ? !strcmp(planted.name, name) : matches(planted.name, name);
+}
+
 static void count_call(const char* name) {
   for (Tally* tally = tallies; tally < tallies + MAX_NAMES; tally++) {
     if (!tally->calls) strcpy(tally->name, name);
@@ -41,7 +47,7 @@ int doubleObserveCall(const char* symbol) {
   strncat(name, symbol, strcspn(symbol, "_"));
   mutex_lock(&control_lock);
   count_call(name);
-  bool fails = planted.countdown && matches(planted.name, name) && --planted.countdown <= 0;
+  bool fails = planted.countdown && is_planted(name) && --planted.countdown <= 0;
   int error = fails ? planted.error : 0;
   planted.failures += fails;
   mutex_unlock(&control_lock);
@@ -83,6 +89,7 @@ static long long answer(const char* command) {
   if ((rest = after("fail ", command))) return plant(rest) ? 0 : -1;
   if (!strcmp(command, "failures")) return planted.failures;
   if (!strcmp(command, "registered-bytes")) return memory_registered_bytes();
+  if (!strcmp(command, "malloc-bytes")) return malloc_bytes();
   if (!strcmp(command, "stale-handle-uses")) return stale_handle_uses;
   return -1;
 }

@@ -34,8 +34,10 @@ static inline void pages_unmap(void* pages, size_t size) {
   (void)size;
   VirtualFree(pages, 0, MEM_RELEASE);
 }
+static inline long long malloc_bytes(void) { return -1; }
 
 #else
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -73,6 +75,15 @@ static inline void* pages_map(size_t size) {
   return pages == MAP_FAILED ? NULL : pages;
 }
 static inline void pages_unmap(void* pages, size_t size) { munmap(pages, size); }
+// What the whole process has from malloc and has not freed.
+static inline long long malloc_bytes(void) {
+#if __GLIBC_PREREQ(2, 33)
+  struct mallinfo2 heap = mallinfo2();
+#else
+  struct mallinfo heap = mallinfo();
+#endif
+  return (long long)heap.uordblks + (long long)heap.hblkhd;
+}
 #endif
 
 #endif

@@ -21,7 +21,7 @@ cudaError_t remember(int status) {
 int initialize(void) {
   if (initialized) return cudaSuccess;
   int version = 0;
-  cuDriverGetVersion(&version);
+  TRY(cuDriverGetVersion(&version));
   if (version / 1000 < CUDART_VERSION / 1000) return cudaErrorInsufficientDriver;
   CUresult status = cuInit(0);
   initialized = !status;
@@ -38,7 +38,9 @@ static int bind_primary(int device) {
 
 int bind_context(void) {
   CUdevice device;
-  return cuCtxGetDevice(&device) ? bind_primary(chosen_device) : cudaSuccess;
+  CUresult status = cuCtxGetDevice(&device);
+  bool has_none = status == CUDA_ERROR_INVALID_CONTEXT || status == CUDA_ERROR_CONTEXT_IS_DESTROYED;
+  return has_none ? bind_primary(chosen_device) : (int)status;
 }
 
 cudaError_t cudaPeekAtLastError(void) { return last_error; }

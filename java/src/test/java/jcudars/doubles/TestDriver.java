@@ -21,7 +21,7 @@ import jcuda.driver.JCudaDriver;
  * error.
  */
 public final class TestDriver {
-  /** Stands for the name of every call. */
+  /** Stands for every call. Those that release or poll fail only when they are named. */
   public static final String ANY_CALL = "*";
 
   /** What the driver hands out. */
@@ -78,6 +78,11 @@ public final class TestDriver {
   /** The size of all pinned and registered host memory. */
   public static long pageLockedBytes() {
     return ask("registered-bytes");
+  }
+
+  /** What the whole process holds from malloc. Not known on Windows. */
+  public static long mallocBytes() {
+    return ask("malloc-bytes");
   }
 
   /** How often a destroyed handle was used. A real driver may crash on that. */

@@ -1,0 +1,141 @@
+package jcudars.copy;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
+import static jcuda.driver.CUstream_flags.CU_STREAM_DEFAULT;
+import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
+import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static jcuda.driver.JCudaDriver.cuLaunchHostFunc;
+import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
+import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
+import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
+import static jcuda.driver.JCudaDriver.cuModuleLoadData;
+import static jcuda.driver.JCudaDriver.cuStreamQuery;
+import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static jcudars.callback.Waiting.pause;
+import static jcudars.copy.Bytes.LARGE;
+import static jcudars.copy.Bytes.MEDIUM;
+import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Statuses.assertResult;
+import static jcudars.harness.Statuses.ok;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntSupplier;
+import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUhostFn;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUstream;
+import jcudars.callback.Graphs;
+import jcudars.callback.Waiting;
+import jcudars.harness.ChildTest;
+import jcudars.harness.Device;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A staged copy waits for what the plain call would wait for, and holds nothing else up. */
+class OrderingTest {
+  private static final int[] SIZES = {8, MEDIUM, LARGE};
+
+  private CUdeviceptr device;
+  private CUstream blocking;
+
+  @BeforeEach
+  void allocate() {
+    Device.newContext();
+    device = Device.allocate(LARGE);
+    blocking = Graphs.stream(CU_STREAM_DEFAULT);
+  }
+
+  @Copying
+  void aCopyComesAfterEarlierWorkOnTheLegacyStreamAndOnBlockingStreams() {
+    Pinned plain = new Pinned(LARGE);
+    for (CUstream stream : List.of(new CUstream(), blocking)) {
+      for (Route route : Route.LINEAR) {
+        for (int size : SIZES) {
+          byte[] bytes = new byte[size];
+          fillLater(stream, 7);
+          ok(route.download(Pointer.to(bytes), device, size));
+          Bytes.assertSameBytes(filled(size, 7), bytes, route);
+          fillLater(stream, 9);
+          ok(route.upload(device, Pointer.to(bytes), size));
+          Arrays.fill(bytes, (byte) 0);
+          Bytes.assertSameBytes(filled(size, 7), plain.read(device, size), route);
+        }
+      }
+    }
+  }
+
+  @Copying
+  void aQueuedCopyKeepsItsPlaceInANonBlockingStream() {
+    CUstream stream = Graphs.stream(CU_STREAM_NON_BLOCKING);
+    for (int size : SIZES) {
+      byte[] sent = Bytes.fresh(size);
+      byte[] received = new byte[size];
+      fillLater(stream, 1);
+      ok(cuMemcpyHtoDAsync(device, Pointer.to(sent), size, stream));
+      ok(cuMemsetD8Async(device, (byte) 2, 4, stream));
+      ok(cuMemcpyDtoHAsync(Pointer.to(received), device, size, stream));
+      ok(cuStreamSynchronize(stream));
+      Arrays.fill(sent, 0, 4, (byte) 2);
+      Bytes.assertSameBytes(sent, received, size);
+    }
+  }
+
+  @Copying
+  void aCopyDoesNotWaitForANonBlockingStream() {
+    // Registering memory may wait for the whole device, so that is done first.
+    Route.LINEAR.forEach(route -> route.assertRoundTrip(device, LARGE));
+    CUstream other = Graphs.stream(CU_STREAM_NON_BLOCKING);
+    CompletableFuture<Void> gate = Waiting.block(other);
+    Route.LINEAR.forEach(route -> route.assertRoundTrip(device, LARGE));
+    assertResult(CUDA_ERROR_NOT_READY, cuStreamQuery(other));
+    gate.complete(null);
+  }
+
+  @ChildTest(timeoutSeconds = 120)
+  void theCollectorRunsWhileACopyWaitsForACallback() {
+    for (Route route : Route.values()) {
+      for (int size : new int[] {8, LARGE}) {
+        Pointer array = Pointer.to(new byte[size]);
+        assertCollectsDuring(() -> route.upload(device, array, size), route);
+        assertCollectsDuring(() -> route.download(array, device, size), route);
+      }
+    }
+  }
+
+  @ChildTest(on = DOUBLE)
+  void theCollectorRunsWhileAModuleLoads() {
+    byte[] image = ".version 8.0\0".getBytes(US_ASCII);
+    assertCollectsDuring(() -> cuModuleLoadData(new CUmodule(), image), "a module");
+  }
+
+  /** While an array is pinned, a request for a collection is put off or hangs. */
+  private void assertCollectsDuring(IntSupplier call, Object what) {
+    AtomicBoolean collected = new AtomicBoolean();
+    CUhostFn collect =
+        unused -> {
+          pause(30);
+          collected.set(Waiting.isCollected(new WeakReference<>(new Object())));
+        };
+    ok(cuLaunchHostFunc(blocking, collect, null));
+    ok(call.getAsInt());
+    ok(cuCtxSynchronize());
+    assertTrue(collected.get(), "A collection ran during " + what);
+  }
+
+  private void fillLater(CUstream stream, int value) {
+    ok(cuLaunchHostFunc(stream, unused -> pause(20), null));
+    ok(cuMemsetD8Async(device, (byte) value, LARGE, stream));
+  }
+
+  private static byte[] filled(int size, int value) {
+    byte[] bytes = new byte[size];
+    Arrays.fill(bytes, (byte) value);
+    return bytes;
+  }
+}

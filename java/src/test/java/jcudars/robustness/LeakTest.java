@@ -1,0 +1,69 @@
+package jcudars.robustness;
+
+import static jcudars.copy.Bytes.KIB;
+import static jcudars.harness.Backend.DOUBLE;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.nio.file.Path;
+import jcudars.doubles.TestDriver;
+import jcudars.harness.Child;
+import jcudars.harness.Device;
+import jcudars.harness.Outcome;
+import jcudars.harness.Platform;
+import jcudars.harness.Testbed;
+import org.junit.jupiter.api.Test;
+
+/** Memory, references and threads stay flat. {@code -Djcuda.test.leak.calls} sets the length. */
+class LeakTest {
+  /** Past the change of launch path, and past the JVM's own compilations. */
+  private static final int WARM_UP_ROUNDS = 3000;
+
+  /** The JVM's own use of malloc drifts. One small block lost in each round comes to more. */
+  private static final long MEMORY_DRIFT = 384 * KIB;
+
+  @Test
+  void aMillionMixedCallsLeaveNothingBehind() {
+    assumeFalse(Platform.isWindows(), "Only glibc tells how much is allocated");
+    String calls = Testbed.setting("leak.calls").orElse("1000000");
+    int millions = (int) (Long.parseLong(calls) / 1_000_000);
+    Outcome outcome =
+        Child.method(LeakTest.class, "makeCalls", calls)
+            .on(DOUBLE)
+            .environment("JCUDA_COPY_THREADS", "1")
+            .checker(false)
+            .checksValues(false)
+            .timeoutSeconds(300 * (millions + 1))
+            .run()
+            .assertPassed();
+    System.out.print(outcome.output());
+  }
+
+  void makeCalls(String calls) {
+    Device.newContext();
+    MixedCalls work = new MixedCalls();
+    work.run(WARM_UP_ROUNDS);
+    Holdings before = Holdings.settled();
+    long threads = threadCount();
+    long memory = memoryInUse();
+
+    work.run(Long.parseLong(calls) / MixedCalls.CALLS);
+
+    before.assertRestored();
+    assertTrue(threadCount() <= threads, "There were " + threads + " threads");
+    long growth = memoryInUse() - memory;
+    String report = "Native memory grew by " + growth + " bytes over " + calls + " calls";
+    assertTrue(growth < MEMORY_DRIFT, report);
+    System.out.println(report);
+  }
+
+  /** All of the process's, so those that the JVM does not know of too. */
+  private static long threadCount() {
+    return Path.of("/proc/self/task").toFile().list().length;
+  }
+
+  private static long memoryInUse() {
+    System.gc();
+    return TestDriver.mallocBytes();
+  }
+}
