@@ -24,6 +24,9 @@ pub enum Role {
 /// With this many workers, the caller does more good by feeding the bus promptly than by copying.
 const FULL_STAFF: usize = 8;
 
+/// With fewer workers than this, clearing their caches costs more than the bus gains.
+const MANY_CACHES: usize = 4;
+
 /// What `next` holds once no more pieces may be claimed.
 const CLOSED: usize = usize::MAX;
 
@@ -94,13 +97,16 @@ impl Pieces {
             let buffer = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, bytes.len()) };
             let offset = self.offset + bytes.start;
             match self.direction {
-                Direction::Upload if self.plan.helpers == 0 => self.host.read(jvm, offset, buffer),
-                Direction::Upload => {
+                Direction::Upload if self.plan.fits_caches() => {
                     cache::fill_bypassing(buffer, |at, part| self.host.read(jvm, offset + at, part))
                 }
+                Direction::Upload => self.host.read(jvm, offset, buffer),
                 Direction::Download => {
                     self.host.write(jvm, offset, buffer)?;
-                    if role == Role::Worker && self.plan.leaves_buffers_cached() {
+                    if role == Role::Worker
+                        && self.plan.fits_caches()
+                        && self.plan.helpers >= MANY_CACHES
+                    {
                         cache::demote(buffer);
                     }
                     Ok(())

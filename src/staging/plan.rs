@@ -56,9 +56,10 @@ impl Plan {
         (size >= smallest).then_some(Self { size, chunk, piece, helpers })
     }
 
-    /// Whether the workers' caches are large enough to keep what they have read of the buffers.
-    pub fn leaves_buffers_cached(&self) -> bool {
-        self.helpers >= 4 && self.size <= self.helpers * 4 * MIB
+    /// Whether the buffers would linger in the caches of the threads that have used them. In a
+    /// larger copy the array's own bytes push them out.
+    pub fn fits_caches(&self) -> bool {
+        self.size <= self.helpers * 4 * MIB
     }
 
     pub fn chunks(&self) -> usize {
