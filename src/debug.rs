@@ -20,7 +20,7 @@ pub fn wait(call: &str, stream: Opaque, kernel: Option<Opaque>) -> Result {
 
 #[cold]
 fn wait_and_blame(call: &str, stream: Opaque, kernel: Option<Opaque>) -> Result {
-    if driver::is_capturing(stream) {
+    if driver::is_capturing(stream)? {
         return Ok(());
     }
     // After a fault the context answers no more questions, so the name is taken first.

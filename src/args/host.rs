@@ -42,7 +42,7 @@ impl<const READ: bool, const WRITTEN: bool> Host<READ, WRITTEN> {
         host.available().map_or(Ok(()), |size| access.span.require_within(size, at))?;
         let kept_by = match access.timing {
             Timing::Kept if host.is_temporary() => "a graph node",
-            Timing::Queued(stream) if host.is_temporary() && driver::is_capturing(stream) => {
+            Timing::Queued(stream) if host.is_temporary() && driver::is_capturing(stream)? => {
                 "a stream that is being captured"
             }
             _ => return Ok(host),

@@ -96,7 +96,7 @@ pub(super) fn queue(
     call: impl Call,
     enqueue: impl FnOnce(HostTrampoline, Opaque) -> Result,
 ) -> Result {
-    match driver::capturing_graph(stream) {
+    match driver::capturing_graph(stream)? {
         Some(captured) => graph::give_to(captured, Ticket::new(call), |number| {
             enqueue(registry::run_and_keep, number)
         }),

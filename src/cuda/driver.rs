@@ -3,7 +3,7 @@
 //! The runtime's natives use these too: unlike runtime calls, they leave the last error alone.
 
 use super::{DRIVER, Opaque};
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::functions;
 use crate::memory::CudaText;
 
@@ -56,18 +56,30 @@ pub fn error_name(code: i32) -> Option<String> {
     output(|name| cuGetErrorName(code, name)).ok()?.copy()
 }
 
+/// Takes a failed question about capture as a "no" where nothing can be captured. The call that it
+/// was asked for then goes ahead, to give its own error or to initialise the runtime.
+fn unless_unusable<T: Default>(answer: Result<T>) -> Result<T> {
+    // Not initialised, deinitialised, no context, a bad handle, a destroyed context, and the legacy
+    // stream while a blocking stream is captured.
+    const UNUSABLE: [i32; 6] = [3, 4, 201, 400, 709, 906];
+    match answer {
+        Err(Failure::Cuda(code)) if !UNUSABLE.contains(&code) => answer,
+        answer => Ok(answer.unwrap_or_default()),
+    }
+}
+
 /// Whether work sent to the stream is recorded in a graph instead of being run.
-pub fn is_capturing(stream: Opaque) -> bool {
-    output(|status| cuStreamIsCapturing(stream, status)).is_ok_and(|status| status != 0)
+pub fn is_capturing(stream: Opaque) -> Result<bool> {
+    unless_unusable(output(|status| cuStreamIsCapturing(stream, status)).map(|status| status != 0))
 }
 
 /// The graph that is being recorded from the stream.
-pub fn capturing_graph(stream: Opaque) -> Option<Opaque> {
+pub fn capturing_graph(stream: Opaque) -> Result<Option<Opaque>> {
     const ACTIVE: i32 = 1;
     let mut graph = Opaque(0);
     let status =
         output(|status| cuStreamGetCaptureInfo(stream, status, None, &mut graph, None, None));
-    matches!(status, Ok(ACTIVE)).then_some(graph)
+    unless_unusable(status.map(|status| (status == ACTIVE).then_some(graph)))
 }
 
 /// While it lives, this thread's waits cannot spoil a capture on some other stream.
