@@ -152,10 +152,8 @@ impl Borrowed {
             let address = arena.cell(cell).as_ptr() as usize;
             arena.push_slot(address);
         }
-        for (block, words) in arena.blocks.iter_mut().zip(words.chunks(CELLS_PER_BLOCK)) {
-            for (cell, word) in block.chunks_exact_mut(STRIDE).zip(words) {
-                cell[..word.len()].copy_from_slice(word);
-            }
+        for (number, word) in words.iter().enumerate() {
+            arena.cell(number)[..word.len()].copy_from_slice(word);
         }
         Ok(arena.table())
     }
