@@ -6,7 +6,6 @@ import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
 import static jcuda.driver.JCudaDriver.CUDA_ARRAY3D_DEFERRED_MAPPING;
 import static jcuda.driver.JCudaDriver.CUDA_ARRAY3D_LAYERED;
 import static jcuda.driver.JCudaDriver.CUDA_ARRAY3D_SPARSE;
-import static jcuda.driver.JCudaDriver.CUDA_ARRAY3D_SURFACE_LDST;
 import static jcuda.driver.JCudaDriver.cuArray3DCreate;
 import static jcuda.driver.JCudaDriver.cuArray3DGetDescriptor;
 import static jcuda.driver.JCudaDriver.cuArrayCreate;
@@ -118,7 +117,7 @@ class ArrayTest {
         statusOf(() -> cuMipmappedArrayGetLevel(new CUarray(), mipmap, 3)));
     cuMipmappedArrayDestroy(mipmap);
 
-    CUDA_ARRAY3D_DESCRIPTOR video = shape(64, 32, 0, CUDA_ARRAY3D_SURFACE_LDST);
+    CUDA_ARRAY3D_DESCRIPTOR video = shape(64, 32, 0, Gpu.VIDEO_ARRAY);
     video.Format = CU_AD_FORMAT_NV12;
     video.NumChannels = 3;
     CUDA_ARRAY3D_DESCRIPTOR chroma =

@@ -39,6 +39,9 @@ import jcudars.harness.Kernels;
 public final class Gpu {
   public static final CUdevice DEVICE = new CUdevice();
 
+  /** The array flag that planar formats need. JCuda has no name for it. */
+  public static final int VIDEO_ARRAY = 0x100;
+
   /** Adds {@code amount} to one int for each thread. */
   public static final String ADD =
       """

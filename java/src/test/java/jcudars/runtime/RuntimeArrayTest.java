@@ -64,6 +64,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import jcuda.Pointer;
@@ -87,6 +88,7 @@ import jcuda.runtime.cudaResourceViewDesc;
 import jcuda.runtime.cudaStream_t;
 import jcuda.runtime.cudaSurfaceObject;
 import jcuda.runtime.cudaTextureObject;
+import jcudars.driver.Gpu;
 
 @SuppressWarnings("deprecation")
 class RuntimeArrayTest extends RuntimeGpu {
@@ -122,6 +124,7 @@ class RuntimeArrayTest extends RuntimeGpu {
     cudaFreeArray(first);
   }
 
+  /** If an array takes part, widths and both positions count its elements, and otherwise bytes. */
   @OnBothRuntimes
   void boxesTravelThroughEveryThreeDimensionalCopy() {
     cudaStream_t stream = createStream();
@@ -132,7 +135,6 @@ class RuntimeArrayTest extends RuntimeGpu {
             copy -> cudaMemcpy3DPeer(withFieldsOf(copy, new cudaMemcpy3DPeerParms())),
             copy -> cudaMemcpy3DPeerAsync(withFieldsOf(copy, new cudaMemcpy3DPeerParms()), stream));
     for (Consumer<cudaMemcpy3DParms> call : calls) {
-      // Widths and positions count elements if an array takes part, and otherwise bytes.
       cudaMemcpy3DParms up = copyOf(new cudaExtent(2, 2, 2), TO_DEVICE);
       up.srcPtr = pitched(Pointer.to(ramp(48)), 16, 3);
       up.srcPos = new cudaPos(2, 1, 2);
@@ -152,9 +154,17 @@ class RuntimeArrayTest extends RuntimeGpu {
       down.dstPtr = pitched(Pointer.to(result), 12, 2);
       down.dstPos = new cudaPos(4, 0, 0);
       cudaMemcpy3D(down);
-      assertArrayEquals(new int[] {0, 30, 31, 0, 34, 35, 0, 42, 43, 0, 46, 47}, result);
-      down.dstPos.z = 1;
-      assertRefused(() -> cudaMemcpy3D(down), "dstPtr");
+      int[] expected = {0, 30, 31, 0, 34, 35, 0, 42, 43, 0, 46, 47};
+      assertArrayEquals(expected, result);
+
+      Arrays.fill(result, 0);
+      across.kind = TO_HOST;
+      across.dstPtr = down.dstPtr;
+      across.dstPos = new cudaPos(1, 0, 0);
+      cudaMemcpy3D(across);
+      assertArrayEquals(expected, result);
+      across.dstPos.z = 1;
+      assertRefused(() -> cudaMemcpy3D(across), "needs 72 bytes", "has 48");
     }
   }
 
@@ -189,7 +199,7 @@ class RuntimeArrayTest extends RuntimeGpu {
 
     cudaChannelFormatDesc nv12 = new cudaChannelFormatDesc(8, 8, 8, 0, cudaChannelFormatKindNV12);
     cudaArray video =
-        filled(new cudaArray(), a -> cudaMallocArray(a, nv12, 64, 32, cudaArraySurfaceLoadStore));
+        filled(new cudaArray(), a -> cudaMallocArray(a, nv12, 64, 32, Gpu.VIDEO_ARRAY));
     cudaArrayGetInfo(
         null, extent, null, filled(new cudaArray(), plane -> cudaArrayGetPlane(plane, video, 1)));
     assertSameFields(new cudaExtent(32, 16, 0), extent);
