@@ -102,7 +102,7 @@ fn copy_on_stream(args: &mut LinearOnStream, plain: Cuda<LinearOnStream>) -> Res
 }
 
 /// The span of one side of a 3D copy, if it is Java memory. When the other side is a CUDA array,
-/// the width counts that array's elements.
+/// the width counts that array's elements. So does x, although CUDA's manual says bytes.
 fn span_of(
     side: &PitchedLoan,
     at: cudaPos,
@@ -115,7 +115,7 @@ fn span_of(
     }
     let unit = if other.0 == 0 { 1 } else { element_size(other)? };
     let size = [extent.width.saturating_mul(unit), extent.height, extent.depth];
-    Ok(Some(side.span([at.x, at.y, at.z], size)))
+    Ok(Some(side.span([at.x.saturating_mul(unit), at.y, at.z], size)))
 }
 
 macro_rules! lends_3d {
