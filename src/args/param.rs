@@ -22,13 +22,14 @@ impl Site {
 pub struct Param {
     pub(super) jvm: Jvm,
     site: &'static Site,
-    field: Option<&'static &'static str>,
+    /// The way to a field. No struct of JCuda nests more deeply.
+    fields: [Option<&'static &'static str>; 2],
 }
 
 impl Param {
     #[inline]
     pub(crate) fn new(jvm: Jvm, site: &'static Site) -> Self {
-        Self { jvm, site, field: None }
+        Self { jvm, site, fields: [None; 2] }
     }
 
     pub fn call(self) -> &'static str {
@@ -36,14 +37,12 @@ impl Param {
     }
 
     pub(super) fn field(self, name: &'static &'static str) -> Self {
-        Self { field: Some(name), ..self }
+        Self { fields: [self.fields[1], Some(name)], ..self }
     }
 
     fn name(self) -> String {
-        match self.field {
-            Some(field) => format!("{}.{}", self.site.parameter(), field.trim_start_matches("r#")),
-            None => self.site.parameter().into(),
-        }
+        let fields = self.fields.into_iter().flatten().map(|field| field.trim_start_matches("r#"));
+        fields.fold(self.site.parameter().into(), |path, field| format!("{path}.{field}"))
     }
 
     /// The wording is JCuda's, which programs may match.

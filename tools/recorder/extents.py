@@ -48,8 +48,9 @@ def _driver_region(side: str, depth: bool) -> str:
 
 
 def _runtime_region(side: str) -> str:
-    width = "p->extent.width * (p->srcArray || p->dstArray ? ARRAY_ELEMENT_BYTES : 1)"
-    rows = f"p->{side}Pos.x, {width}, p->{side}Pos.y, p->extent.height, $pitch"
+    unit = "(p->srcArray || p->dstArray ? ARRAY_ELEMENT_BYTES : 1)"
+    rows = f"p->{side}Pos.x * {unit}, p->extent.width * {unit}"
+    rows += f", p->{side}Pos.y, p->extent.height, $pitch"
     slices = f"p->{side}Pos.z, p->extent.depth, $ysize"
     return f"only_if(!p->{side}Array, (Region){{{rows}, {slices}}})"
 
