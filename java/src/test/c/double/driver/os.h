@@ -80,6 +80,7 @@ static inline long long malloc_bytes(void) {
 #if __GLIBC_PREREQ(2, 33)
   struct mallinfo2 heap = mallinfo2();
 #else
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"  // Zig has new headers for an old glibc.
   struct mallinfo heap = mallinfo();
 #endif
   return (long long)heap.uordblks + (long long)heap.hblkhd;
