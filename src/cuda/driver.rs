@@ -59,11 +59,14 @@ pub fn error_name(code: i32) -> Option<String> {
 /// Takes a failed question about capture as a "no" where nothing can be captured. The call that it
 /// was asked for then goes ahead, to give its own error or to initialise the runtime.
 fn unless_unusable<T: Default>(answer: Result<T>) -> Result<T> {
-    // Not initialised, deinitialised, no context, a bad handle, a destroyed context, and the legacy
-    // stream while a blocking stream is captured.
-    const UNUSABLE: [i32; 6] = [3, 4, 201, 400, 709, 906];
     match answer {
-        Err(Failure::Cuda(code)) if !UNUSABLE.contains(&code) => answer,
+        // Not initialised, deinitialised, no context, a bad handle, a destroyed context, and the
+        // legacy stream while a blocking stream is captured.
+        Err(Failure::Cuda(3 | 4 | 201 | 400 | 709 | 906)) => Ok(T::default()),
+        // A fault on the GPU, after which the context takes no more work.
+        Err(Failure::Cuda(214 | 220 | 700 | 702 | 710 | 714..=719)) => Ok(T::default()),
+        Err(Failure::Cuda(_)) => answer,
+        // With no driver there is no capture.
         answer => Ok(answer.unwrap_or_default()),
     }
 }
