@@ -11,13 +11,16 @@ import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphExecHostNodeSetParams;
 import static jcuda.driver.JCudaDriver.cuGraphHostNodeSetParams;
 import static jcuda.driver.JCudaDriver.cuGraphLaunch;
+import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.runtime.JCuda.cudaGetLastError;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Statuses.assertResult;
 import static jcudars.harness.Statuses.ok;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -26,6 +29,7 @@ import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import jcuda.Pointer;
+import jcuda.Sizeof;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUgraph;
@@ -63,11 +67,21 @@ class FaultInjectionTest {
     byte[] content = Bytes.fresh(LARGE);
     Holdings.assertNoneLeftBy(
         () -> {
-          for (Route route : List.of(Route.DRIVER, Route.RUNTIME_ASYNC)) {
+          for (Route route : List.of(Route.DRIVER, Route.RUNTIME)) {
             assertTrue(failEachCall(() -> roundTrip(route, content)) > 20);
             failInTurn("cuEventQuery", 2, () -> roundTrip(route, content));
           }
         });
+  }
+
+  /** Not knowing whether the stream is captured, a queued copy of an array cannot go ahead. */
+  @ChildTest(on = DOUBLE, allJdks = false)
+  void aQueuedCopyReportsAFailedCaptureQuery() {
+    CUdeviceptr device = Device.upload(7);
+    TestDriver.failNth("cuStreamIsCapturing", 1, PLANTED);
+    assertResult(PLANTED, cuMemcpyHtoDAsync(device, Pointer.to(new int[] {8}), Sizeof.INT, stream));
+    ok(cuStreamSynchronize(stream));
+    assertArrayEquals(new int[] {7}, Device.downloadInts(device, 1));
   }
 
   @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 120)

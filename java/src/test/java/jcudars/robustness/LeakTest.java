@@ -1,5 +1,6 @@
 package jcudars.robustness;
 
+import static jcudars.callback.Waiting.pause;
 import static jcudars.copy.Bytes.KIB;
 import static jcudars.harness.Backend.DOUBLE;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -62,8 +63,10 @@ class LeakTest {
     return Path.of("/proc/self/task").toFile().list().length;
   }
 
+  /** HotSpot frees its spare arenas every five seconds, which could hide as much growth. */
   private static long memoryInUse() {
     System.gc();
+    pause(5500);
     return TestDriver.mallocBytes();
   }
 }
