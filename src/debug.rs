@@ -12,7 +12,7 @@ fn name_of(kernel: Opaque) -> String {
     name.unwrap_or_else(|| format!("{kernel:?}"))
 }
 
-/// In debug mode, waits for what `call` has queued, and gives its error. Captured work does not run.
+/// In debug mode, waits for what `call` has queued, unless it is captured, and gives its error.
 #[inline]
 pub fn wait(call: &str, stream: Opaque, kernel: Option<Opaque>) -> Result {
     if settings::debug() { wait_and_blame(call, stream, kernel) } else { Ok(()) }

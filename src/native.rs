@@ -170,7 +170,9 @@ macro_rules! native_rows {
 
             static NATIVE: Native = Native {
                 name: stringify!($name),
-                parameters: &[$($crate::args::Site { call: stringify!($name), name: stringify!($arg) }),*],
+                parameters: &[
+                    $($crate::args::Site { call: stringify!($name), name: stringify!($arg) }),*
+                ],
                 status_name: $status_name,
             };
 

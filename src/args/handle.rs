@@ -50,7 +50,8 @@ macro_rules! word {
         #[repr(transparent)]
         pub struct $name(pub $repr);
 
-        $crate::java_class!($name = $class, extends $crate::args::NativePointerObject $(, extends $base)*);
+        $crate::java_class!($name = $class,
+            extends $crate::args::NativePointerObject $(, extends $base)*);
         $crate::creatable!($name);
         $crate::nested_member!($name, null_is_zero: true);
 

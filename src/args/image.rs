@@ -57,7 +57,7 @@ impl<C, Rule> Code<C, Rule> {
         Ok(Self::new(Stored::Copy(array.prefix(size)?, 0), size, at))
     }
 
-    /// Tidies the image if it may be text, refuses it if it is a cut-off binary, and gives its size.
+    /// Tidies the image if it may be text, refuses a cut-off binary, and gives the size.
     pub fn prepare(&mut self, may_be_text: bool) -> Result<usize> {
         let Stored::Copy(bytes, start) = &mut self.stored else { return Ok(self.size) };
         match code::declared_size(bytes) {
@@ -118,7 +118,8 @@ images! {
     Pointer, usize: |pointer, size, at| Self::of_pointer(pointer, Some(size), at);
     Array<u8>, (): |array, (), at| Self::of_array(array, array.length(), at)?.prepared();
     Array<u8>, usize: |array, size, at| {
-        Self::of_array(array, Count::from(size).within(array.length(), at)?, at).map(Self::into_ascii)
+        let size = Count::from(size).within(array.length(), at)?;
+        Self::of_array(array, size, at).map(Self::into_ascii)
     };
 }
 

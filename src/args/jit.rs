@@ -79,7 +79,8 @@ impl Jit {
                 }
                 Slot::Unsupported => {
                     return Err(at.refuse(format_args!(
-                        "has option {key}, which is unknown or takes an array that JITOptions cannot hold"
+                        "has option {key}, which is unknown or takes an array that JITOptions \
+                         cannot hold"
                     )));
                 }
             };
@@ -167,7 +168,8 @@ impl RawJitValues {
         for (index, key) in keys.iter().enumerate().filter(|(_, key)| OUTPUTS.contains(key)) {
             if let Some((_, Some(_))) = self.0.slot(index)? {
                 return Err(self.0.at.refuse(format_args!(
-                    "receives the value of option {key} in element {index}, which stands for Java memory"
+                    "receives the value of option {key} in element {index}, which stands for \
+                     Java memory"
                 )));
             }
         }

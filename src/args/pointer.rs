@@ -17,7 +17,7 @@ static POINTERS: Field<Pointer, Ref<Elements>> = Field::new("pointers");
 /// The capacity of the buffer over an allocation that is too large for one.
 const CAPPED: usize = i32::MAX as usize;
 
-// By value it is an address alone: that of a direct buffer, or else `nativePointer`, plus the offset.
+// By value it is an address alone: a direct buffer's, or else `nativePointer`, plus the offset.
 word!(Pointer(usize), "jcuda/Pointer", [], load_address, store_address);
 
 fn load_address(from: &Obj<Pointer>) -> Result<i64> {

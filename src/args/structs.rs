@@ -281,7 +281,10 @@ macro_rules! structs {
                 const LENDS: bool = false $(|| <$ty as Member>::LENDS)*;
 
                 fn load(&mut self, from: &Obj<Carrier>, at: Param, loans: &mut Loans) -> Result {
-                    $(Member::load(&mut self.$member, Place::new(from, &FIELDS.$member, at), loans)?;)*
+                    $(
+                        let place = Place::new(from, &FIELDS.$member, at);
+                        Member::load(&mut self.$member, place, loans)?;
+                    )*
                     Ok(())
                 }
                 fn check(into: &Obj<Carrier>, at: Param) -> Result {

@@ -65,8 +65,9 @@ macro_rules! union {
                 object: &$crate::jvm::Obj<$class>,
                 at: $crate::args::Param,
             ) -> $crate::error::Result {
+                use $crate::memory::member;
                 match tag {
-                    $($tag => visit.member::<$member>($crate::memory::member(&mut self.0), object, at),)*
+                    $($tag => visit.member::<$member>(member(&mut self.0), object, at),)*
                     _ => Ok(()),
                 }
             }

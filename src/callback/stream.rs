@@ -37,13 +37,15 @@ macro_rules! callback_interface {
         impl $crate::callback::$trait for $name {
             $(type Stream = $stream;)?
             fn method() -> &'static $crate::jvm::Method<Self, $parameters, ()> {
-                static CALL: $crate::jvm::Method<$name, $parameters, ()> = $crate::jvm::Method::new("call");
+                static CALL: $crate::jvm::Method<$name, $parameters, ()> =
+                    $crate::jvm::Method::new("call");
                 &CALL
             }
         }
     };
     ($name:ident = $class:literal) => {
-        $crate::callback_interface!(@impl HostFunction, $name, $class, ($crate::jvm::Ref<$crate::jvm::Object>,));
+        $crate::callback_interface!(@impl HostFunction, $name, $class,
+            ($crate::jvm::Ref<$crate::jvm::Object>,));
     };
     ($name:ident = $class:literal, on $stream:ty) => {
         $crate::callback_interface!(@impl StreamCallback, $name, $class,

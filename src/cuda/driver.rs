@@ -37,13 +37,16 @@ functions! { DRIVER;
     pub fn cuEventDestroy = cuEventDestroy_v2(event: Opaque);
     pub fn cuMemHostRegister = cuMemHostRegister_v2(address: Opaque, size: usize, flags: u32);
     pub fn cuMemHostUnregister(address: Opaque);
-    pub fn cuMemGetAddressRange = cuMemGetAddressRange_v2(base: &mut u64, size: &mut usize, address: u64);
+    pub fn cuMemGetAddressRange = cuMemGetAddressRange_v2(
+        base: &mut u64, size: &mut usize, address: u64);
     pub fn cuPointerGetAttributes(
         count: u32, attributes: &mut [i32], values: &mut [Opaque], address: u64);
     pub fn cuMemcpyHtoD = cuMemcpyHtoD_v2(to: u64, from: Opaque, size: usize);
     pub fn cuMemcpyDtoH = cuMemcpyDtoH_v2(to: Opaque, from: u64, size: usize);
-    pub fn cuMemcpyHtoDAsync = cuMemcpyHtoDAsync_v2(to: u64, from: Opaque, size: usize, stream: Opaque);
-    pub fn cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(to: Opaque, from: u64, size: usize, stream: Opaque);
+    pub fn cuMemcpyHtoDAsync = cuMemcpyHtoDAsync_v2(
+        to: u64, from: Opaque, size: usize, stream: Opaque);
+    pub fn cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(
+        to: Opaque, from: u64, size: usize, stream: Opaque);
 }
 
 /// Runs a call that has one output, and returns that.

@@ -1,4 +1,4 @@
-//! Lazily resolved symbols, and `functions!`, which declares the CUDA calls that are no native's own.
+//! Lazily resolved symbols, and `functions!`, which declares CUDA calls for our own use.
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -154,7 +154,8 @@ macro_rules! functions {
         $vis:vis fn $name:ident $(= $symbol:ident)? ($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?;
     )*) => {$(
         #[allow(non_snake_case, clippy::too_many_arguments)]
-        $vis fn $name($($arg: $ty),*) -> $crate::error::Result<$crate::functions!(@result $($ret)?)> {
+        $vis fn $name($($arg: $ty),*)
+            -> $crate::error::Result<$crate::functions!(@result $($ret)?)> {
             $(let $arg = $crate::cuda::Pass::pass($arg);)*
             $crate::functions!(@call [$($ret)?] $library, $name $(= $symbol)?,
                 ($($arg: <$ty as $crate::cuda::Pass>::C),*))

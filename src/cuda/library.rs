@@ -163,7 +163,8 @@ impl Source for Library {
         let loaded = self.load()?;
         loaded.opened.symbol(symbol).ok_or_else(|| {
             Exception::UnsatisfiedLink.with(format!(
-                "Cannot call {symbol}: {} has no such function; install a version of {} that has it.",
+                "Cannot call {symbol}: {} has no such function; install a version of {} that \
+                 has it.",
                 loaded.file.display(),
                 self.title,
             ))

@@ -21,12 +21,15 @@ structs! { "jcuda/driver";
 java_class!(enum CUarrayMapInfo = "jcuda/driver/CUarrayMapInfo");
 
 natives! {
-    cuArrayCreate = cuArrayCreate_v2(pHandle: Out<CUarray>, pAllocateArray: In<CUDA_ARRAY_DESCRIPTOR>);
-    cuArray3DCreate = cuArray3DCreate_v2(pHandle: Out<CUarray>, pAllocateArray: In<CUDA_ARRAY3D_DESCRIPTOR>);
+    cuArrayCreate = cuArrayCreate_v2(pHandle: Out<CUarray>,
+        pAllocateArray: In<CUDA_ARRAY_DESCRIPTOR>);
+    cuArray3DCreate = cuArray3DCreate_v2(pHandle: Out<CUarray>,
+        pAllocateArray: In<CUDA_ARRAY3D_DESCRIPTOR>);
     cuArrayDestroy(hArray: CUarray);
-    cuArrayGetDescriptor = cuArrayGetDescriptor_v2(pArrayDescriptor: Out<CUDA_ARRAY_DESCRIPTOR>, hArray: CUarray);
-    cuArray3DGetDescriptor = cuArray3DGetDescriptor_v2(pArrayDescriptor: Out<CUDA_ARRAY3D_DESCRIPTOR>,
+    cuArrayGetDescriptor = cuArrayGetDescriptor_v2(pArrayDescriptor: Out<CUDA_ARRAY_DESCRIPTOR>,
         hArray: CUarray);
+    cuArray3DGetDescriptor = cuArray3DGetDescriptor_v2(
+        pArrayDescriptor: Out<CUDA_ARRAY3D_DESCRIPTOR>, hArray: CUarray);
     cuArrayGetPlane(pPlaneArray: Out<CUarray>, hArray: CUarray, planeIdx: u32);
     cuArrayGetSparseProperties(sparseProperties: Out<CUDA_ARRAY_SPARSE_PROPERTIES>, array: CUarray);
     cuArrayGetMemoryRequirements(memoryRequirements: Out<CUDA_ARRAY_MEMORY_REQUIREMENTS>,
@@ -35,13 +38,17 @@ natives! {
     cuMipmappedArrayCreate(pHandle: Out<CUmipmappedArray>,
         pMipmappedArrayDesc: In<CUDA_ARRAY3D_DESCRIPTOR>, numMipmapLevels: u32);
     cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray);
-    cuMipmappedArrayGetLevel(pLevelArray: Out<CUarray>, hMipmappedArray: CUmipmappedArray, level: u32);
+    cuMipmappedArrayGetLevel(pLevelArray: Out<CUarray>, hMipmappedArray: CUmipmappedArray,
+        level: u32);
     cuMipmappedArrayGetSparseProperties(sparseProperties: Out<CUDA_ARRAY_SPARSE_PROPERTIES>,
         mipmap: CUmipmappedArray);
     cuMipmappedArrayGetMemoryRequirements(memoryRequirements: Out<CUDA_ARRAY_MEMORY_REQUIREMENTS>,
         mipmap: CUmipmappedArray, device: CUdevice);
 
-    cuMemMapArrayAsync(mapInfoList: Unused<Objects<CUarrayMapInfo>>, count: u32, hStream: Option<CUstream>)
-        => instead(|_| Err(Exception::UnsupportedOperation.with(
-            "cuMemMapArrayAsync is not supported: JCuda's CUarrayMapInfo has no fields")));
+    cuMemMapArrayAsync(mapInfoList: Unused<Objects<CUarrayMapInfo>>, count: u32,
+        hStream: Option<CUstream>)
+        => instead(|_| Err(Exception::UnsupportedOperation.with(NO_MAP_INFO)));
 }
+
+const NO_MAP_INFO: &str =
+    "cuMemMapArrayAsync is not supported: JCuda's CUarrayMapInfo has no fields";

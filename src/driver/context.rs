@@ -29,7 +29,8 @@ natives! {
     cuCtxSetCacheConfig(config: i32);
     cuCtxGetSharedMemConfig(pConfig: Out<i32>);
     cuCtxSetSharedMemConfig(config: i32);
-    cuCtxGetStreamPriorityRange(leastPriority: Option<Out<i32>>, greatestPriority: Option<Out<i32>>);
+    cuCtxGetStreamPriorityRange(leastPriority: Option<Out<i32>>,
+        greatestPriority: Option<Out<i32>>);
     cuCtxResetPersistingL2Cache();
 
     cuCtxEnablePeerAccess(peerContext: CUcontext, Flags: u32);

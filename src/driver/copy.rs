@@ -34,11 +34,14 @@ structs! { "jcuda/driver";
 
 natives! {
     cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize);
-    cuMemcpyHtoD = cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: HostIn[ByteCount], ByteCount: usize)
+    cuMemcpyHtoD = cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: HostIn[ByteCount],
+        ByteCount: usize)
         => around(staged(|(to, from, size)| (*to, from, *size, None)));
-    cuMemcpyDtoH = cuMemcpyDtoH_v2(dstHost: HostOut[ByteCount], srcDevice: CUdeviceptr, ByteCount: usize)
+    cuMemcpyDtoH = cuMemcpyDtoH_v2(dstHost: HostOut[ByteCount], srcDevice: CUdeviceptr,
+        ByteCount: usize)
         => around(staged(|(to, from, size)| (*from, to, *size, None)));
-    cuMemcpyDtoD = cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize);
+    cuMemcpyDtoD = cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr,
+        ByteCount: usize);
     cuMemcpyPeer(dstDevice: CUdeviceptr, dstContext: CUcontext, srcDevice: CUdeviceptr,
         srcContext: CUcontext, ByteCount: usize);
 
@@ -54,9 +57,12 @@ natives! {
     cuMemcpyPeerAsync(dstDevice: CUdeviceptr, dstContext: CUcontext, srcDevice: CUdeviceptr,
         srcContext: CUcontext, ByteCount: usize, hStream: Queue<CUstream>);
 
-    cuMemcpyDtoA = cuMemcpyDtoA_v2(dstArray: CUarray, dstIndex: usize, srcDevice: CUdeviceptr, ByteCount: usize);
-    cuMemcpyAtoD = cuMemcpyAtoD_v2(dstDevice: CUdeviceptr, hSrc: CUarray, SrcIndex: usize, ByteCount: usize);
-    cuMemcpyHtoA = cuMemcpyHtoA_v2(dstArray: CUarray, dstIndex: usize, pSrc: HostIn[ByteCount], ByteCount: usize);
+    cuMemcpyDtoA = cuMemcpyDtoA_v2(dstArray: CUarray, dstIndex: usize, srcDevice: CUdeviceptr,
+        ByteCount: usize);
+    cuMemcpyAtoD = cuMemcpyAtoD_v2(dstDevice: CUdeviceptr, hSrc: CUarray, SrcIndex: usize,
+        ByteCount: usize);
+    cuMemcpyHtoA = cuMemcpyHtoA_v2(dstArray: CUarray, dstIndex: usize, pSrc: HostIn[ByteCount],
+        ByteCount: usize);
     cuMemcpyAtoH = cuMemcpyAtoH_v2(dstHost: HostOut[ByteCount], srcArray: CUarray, srcIndex: usize,
         ByteCount: usize);
     cuMemcpyAtoA = cuMemcpyAtoA_v2(dstArray: CUarray, dstIndex: usize, srcArray: CUarray,
@@ -70,8 +76,10 @@ natives! {
     cuMemcpy2DUnaligned = cuMemcpy2DUnaligned_v2(pCopy: Lent<CUDA_MEMCPY2D>[Timing::Now]);
     cuMemcpy3D = cuMemcpy3D_v2(pCopy: Lent<CUDA_MEMCPY3D>[Timing::Now]);
     cuMemcpy3DPeer(pCopy: Lent<CUDA_MEMCPY3D_PEER>[Timing::Now]);
-    cuMemcpy2DAsync = cuMemcpy2DAsync_v2(pCopy: Lent<CUDA_MEMCPY2D>[hStream], hStream: Queue<CUstream>);
-    cuMemcpy3DAsync = cuMemcpy3DAsync_v2(pCopy: Lent<CUDA_MEMCPY3D>[hStream], hStream: Queue<CUstream>);
+    cuMemcpy2DAsync = cuMemcpy2DAsync_v2(pCopy: Lent<CUDA_MEMCPY2D>[hStream],
+        hStream: Queue<CUstream>);
+    cuMemcpy3DAsync = cuMemcpy3DAsync_v2(pCopy: Lent<CUDA_MEMCPY3D>[hStream],
+        hStream: Queue<CUstream>);
     cuMemcpy3DPeerAsync(pCopy: Lent<CUDA_MEMCPY3D_PEER>[hStream], hStream: Queue<CUstream>);
 }
 

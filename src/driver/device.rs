@@ -32,7 +32,8 @@ natives! {
     cuDeviceGetByPCIBusId(dev: Out<CUdevice>, pciBusId: Text);
     cuDeviceGetPCIBusId(pciBusId: OutChars[len], len: i32, dev: CUdevice);
     cuDeviceCanAccessPeer(canAccessPeer: Droppable<i32>, dev: CUdevice, peerDev: CUdevice);
-    cuDeviceGetP2PAttribute(value: OutOrZero<i32>, attrib: i32, srcDevice: CUdevice, dstDevice: CUdevice);
+    cuDeviceGetP2PAttribute(value: OutOrZero<i32>, attrib: i32, srcDevice: CUdevice,
+        dstDevice: CUdevice);
 
     cuProfilerInitialize(configFile: Path, outputFile: Path, outputMode: i32);
     cuProfilerStart();

@@ -17,13 +17,16 @@ structs! { "jcuda/driver";
         kernelParams: Loan, extra: Loan, kern: Reserved<Opaque>, ctx: Reserved<Opaque>,
     }
     CUDA_MEMSET_NODE_PARAMS {
-        dst: Fresh<CUdeviceptr>, pitch: usize, value: u32, elementSize: u32, width: usize, height: usize,
+        dst: Fresh<CUdeviceptr>, pitch: usize, value: u32, elementSize: u32, width: usize,
+        height: usize,
     }
     NodeWindow in NodeAttributeClass { accessPolicyWindow: CUaccessPolicyWindow }
     NodeCooperation in NodeAttributeClass { cooperative: i32 }
 }
 
-union!(CUkernelNodeAttrValue in NodeAttributeClass: 8 words { 1 => NodeWindow, 2 => NodeCooperation });
+union!(CUkernelNodeAttrValue in NodeAttributeClass: 8 words {
+    1 => NodeWindow, 2 => NodeCooperation,
+});
 
 impl Lends for CUDA_KERNEL_NODE_PARAMS {
     fn lend(&mut self, loans: &mut Loans) -> Result {
@@ -46,11 +49,14 @@ natives! {
     cuGraphDestroy(hGraph: CUgraph);
     cuGraphDestroyNode(hNode: CUgraphNode);
     cuGraphNodeGetType(hNode: CUgraphNode, r#type: Out<i32>);
-    cuGraphNodeFindInClone(phNode: Out<CUgraphNode>, hOriginalNode: CUgraphNode, hClonedGraph: CUgraph);
+    cuGraphNodeFindInClone(phNode: Out<CUgraphNode>, hOriginalNode: CUgraphNode,
+        hClonedGraph: CUgraph);
 
     cuGraphGetNodes(hGraph: CUgraph, nodes: Nodes[numNodes], numNodes: InOutCount[numNodes]);
-    cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: Nodes[numRootNodes], numRootNodes: InOutCount[numRootNodes]);
-    cuGraphGetEdges(hGraph: CUgraph, from: Nodes[numEdges], to: Nodes[numEdges], numEdges: InOutCount[numEdges]);
+    cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: Nodes[numRootNodes],
+        numRootNodes: InOutCount[numRootNodes]);
+    cuGraphGetEdges(hGraph: CUgraph, from: Nodes[numEdges], to: Nodes[numEdges],
+        numEdges: InOutCount[numEdges]);
     cuGraphNodeGetDependencies(hNode: CUgraphNode, dependencies: Nodes[numDependencies],
         numDependencies: InOutCount[numDependencies]);
     cuGraphNodeGetDependentNodes(hNode: CUgraphNode, dependentNodes: Nodes[numDependentNodes],
@@ -68,9 +74,12 @@ natives! {
         nodeParams: Kernel[Timing::Now]);
     cuGraphKernelNodeGetParams = cuGraphKernelNodeGetParams_v2(hNode: CUgraphNode,
         nodeParams: Out<CUDA_KERNEL_NODE_PARAMS>);
-    cuGraphKernelNodeSetParams = cuGraphKernelNodeSetParams_v2(hNode: CUgraphNode, nodeParams: Kernel[Timing::Now]);
-    cuGraphKernelNodeGetAttribute(hNode: CUgraphNode, attr: i32, value_out: TaggedOut<CUkernelNodeAttrValue>[attr]);
-    cuGraphKernelNodeSetAttribute(hNode: CUgraphNode, attr: i32, value: TaggedIn<CUkernelNodeAttrValue>[attr]);
+    cuGraphKernelNodeSetParams = cuGraphKernelNodeSetParams_v2(hNode: CUgraphNode,
+        nodeParams: Kernel[Timing::Now]);
+    cuGraphKernelNodeGetAttribute(hNode: CUgraphNode, attr: i32,
+        value_out: TaggedOut<CUkernelNodeAttrValue>[attr]);
+    cuGraphKernelNodeSetAttribute(hNode: CUgraphNode, attr: i32,
+        value: TaggedIn<CUkernelNodeAttrValue>[attr]);
     cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode);
 
     cuGraphAddMemcpyNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
@@ -92,19 +101,23 @@ natives! {
     cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: HostNode) => instead(set_host_node);
 
     cuGraphAddChildGraphNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
-        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize, childGraph: CUgraph);
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        childGraph: CUgraph);
     cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: Out<CUgraph>);
 
     cuGraphAddEventRecordNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
-        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize, event: CUevent);
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        event: CUevent);
     cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: Out<CUevent>);
     cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent);
     cuGraphAddEventWaitNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
-        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize, event: CUevent);
+        dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
+        event: CUevent);
     cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: Out<CUevent>);
     cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent);
 
-    cuGraphInstantiate = cuGraphInstantiateWithFlags(phGraphExec: OutOrZero<CUgraphExec>, hGraph: CUgraph, flags: u64);
+    cuGraphInstantiate = cuGraphInstantiateWithFlags(phGraphExec: OutOrZero<CUgraphExec>,
+        hGraph: CUgraph, flags: u64);
     cuGraphUpload(hGraphExec: CUgraphExec, hStream: Option<CUstream>);
     cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) => around(launch);
     cuGraphExecDestroy(hGraphExec: CUgraphExec) => around(destroy_executable);
@@ -112,20 +125,23 @@ natives! {
         hNode: CUgraphNode, nodeParams: Kernel[Timing::Now]);
     cuGraphExecMemcpyNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
         copyParams: Memcpy[Timing::Kept], ctx: Option<CUcontext>);
-    cuGraphExecMemsetNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, memsetParams: Memset, ctx: CUcontext);
+    cuGraphExecMemsetNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
+        memsetParams: Memset, ctx: CUcontext);
     cuGraphExecHostNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: HostNode)
         => instead(set_executable_host_node);
-    cuGraphExecChildGraphNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, childGraph: CUgraph);
+    cuGraphExecChildGraphNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
+        childGraph: CUgraph);
     cuGraphExecEventRecordNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
     cuGraphExecEventWaitNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
 }
 
 functions! { DRIVER;
-    fn cuGraphAddHostNode(node: &mut CUgraphNode, graph: CUgraph, dependencies: Held<*mut CUgraphNode>,
-        count: usize, params: &mut CUDA_HOST_NODE_PARAMS);
+    fn cuGraphAddHostNode(node: &mut CUgraphNode, graph: CUgraph,
+        dependencies: Held<*mut CUgraphNode>, count: usize, params: &mut CUDA_HOST_NODE_PARAMS);
     fn cuGraphHostNodeGetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
     fn cuGraphHostNodeSetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
-    fn cuGraphExecHostNodeSetParams(executable: CUgraphExec, node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
+    fn cuGraphExecHostNodeSetParams(executable: CUgraphExec, node: CUgraphNode,
+        params: &mut CUDA_HOST_NODE_PARAMS);
 }
 
 fn add_host_node(

@@ -4,9 +4,11 @@ use super::prelude::*;
 
 natives! {
     cuGraphicsGLRegisterBuffer(pCudaResource: Out<CUgraphicsResource>, buffer: u32, Flags: u32);
-    cuGraphicsGLRegisterImage(pCudaResource: Out<CUgraphicsResource>, image: u32, target: u32, Flags: u32);
+    cuGraphicsGLRegisterImage(pCudaResource: Out<CUgraphicsResource>, image: u32, target: u32,
+        Flags: u32);
     cuGraphicsUnregisterResource(resource: CUgraphicsResource);
-    cuGraphicsResourceSetMapFlags = cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource, flags: u32);
+    cuGraphicsResourceSetMapFlags = cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource,
+        flags: u32);
     cuGraphicsMapResources(count: u32, resources: List<CUgraphicsResource>[with_nulls(count)],
         hStream: Option<CUstream>);
     cuGraphicsUnmapResources(count: u32, resources: List<CUgraphicsResource>[with_nulls(count)],
@@ -25,7 +27,8 @@ natives! {
     cuGLInit();
     cuGLCtxCreate = cuGLCtxCreate_v2(pCtx: Out<CUcontext>, Flags: u32, device: CUdevice);
     cuGLSetBufferObjectMapFlags(buffer: u32, Flags: u32);
-    cuGLMapBufferObject = cuGLMapBufferObject_v2(dptr: Out<CUdeviceptr>, size: Out<usize>, bufferobj: u32);
+    cuGLMapBufferObject = cuGLMapBufferObject_v2(dptr: Out<CUdeviceptr>, size: Out<usize>,
+        bufferobj: u32);
     cuGLMapBufferObjectAsync = cuGLMapBufferObjectAsync_v2(dptr: Out<CUdeviceptr>, size: Out<usize>,
         buffer: u32, hStream: Option<CUstream>);
     cuGLUnmapBufferObject(bufferobj: u32);

@@ -25,9 +25,9 @@ natives! {
     cuFuncSetSharedMemConfig(hfunc: CUfunction, config: i32);
     cuFuncGetModule(hmod: Out<CUmodule>, hfunc: CUfunction);
 
-    cuLaunchKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
-        blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
-        hStream: Queue<CUstream>[launching(f)], kernelParams: Option<KernelArgs>[f.opaque()], extra: Option<Extra>);
+    cuLaunchKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32, blockDimX: u32,
+        blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32, hStream: Queue<CUstream>[launching(f)],
+        kernelParams: Option<KernelArgs>[f.opaque()], extra: Option<Extra>);
     cuLaunchCooperativeKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
         hStream: Queue<CUstream>[launching(f)], kernelParams: Option<KernelArgs>[f.opaque()]);
@@ -36,16 +36,17 @@ natives! {
 
     cuOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: OutOrZero<i32>, func: CUfunction,
         blockSize: i32, dynamicSMemSize: usize);
-    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks: OutOrZero<i32>, func: CUfunction,
-        blockSize: i32, dynamicSMemSize: usize, flags: u32);
+    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks: OutOrZero<i32>,
+        func: CUfunction, blockSize: i32, dynamicSMemSize: usize, flags: u32);
     cuOccupancyAvailableDynamicSMemPerBlock(dynamicSmemSize: Out<usize>, func: CUfunction,
         numBlocks: i32, blockSize: i32);
     cuOccupancyMaxPotentialBlockSize(minGridSize: OutOrZero<i32>, blockSize: OutOrZero<i32>,
         func: CUfunction, blockSizeToDynamicSMemSize: Sizes, dynamicSMemSize: usize,
         blockSizeLimit: i32) => instead(best_block_size);
-    cuOccupancyMaxPotentialBlockSizeWithFlags(minGridSize: OutOrZero<i32>, blockSize: OutOrZero<i32>,
-        func: CUfunction, blockSizeToDynamicSMemSize: Sizes, dynamicSMemSize: usize,
-        blockSizeLimit: i32, flags: u32) => instead(best_block_size_with_flags);
+    cuOccupancyMaxPotentialBlockSizeWithFlags(minGridSize: OutOrZero<i32>,
+        blockSize: OutOrZero<i32>, func: CUfunction, blockSizeToDynamicSMemSize: Sizes,
+        dynamicSMemSize: usize, blockSizeLimit: i32, flags: u32)
+        => instead(best_block_size_with_flags);
 
     // The deprecated way to launch.
     cuFuncSetBlockShape(hfunc: CUfunction, x: i32, y: i32, z: i32);
@@ -58,14 +59,15 @@ natives! {
     cuLaunch(f: CUfunction) => around(on_stream_0("cuLaunch", |(f,)| *f));
     cuLaunchGrid(f: CUfunction, grid_width: i32, grid_height: i32)
         => around(on_stream_0("cuLaunchGrid", |(f, _, _)| *f));
-    cuLaunchGridAsync(f: CUfunction, grid_width: i32, grid_height: i32, hStream: Queue<CUstream>[launching(f)]);
+    cuLaunchGridAsync(f: CUfunction, grid_width: i32, grid_height: i32,
+        hStream: Queue<CUstream>[launching(f)]);
 }
 
 functions! { DRIVER;
     fn cuOccupancyMaxPotentialBlockSize(grid: &mut i32, block: &mut i32, kernel: CUfunction,
         sizes: SizeFunction, shared: usize, limit: i32);
-    fn cuOccupancyMaxPotentialBlockSizeWithFlags(grid: &mut i32, block: &mut i32, kernel: CUfunction,
-        sizes: SizeFunction, shared: usize, limit: i32, flags: u32);
+    fn cuOccupancyMaxPotentialBlockSizeWithFlags(grid: &mut i32, block: &mut i32,
+        kernel: CUfunction, sizes: SizeFunction, shared: usize, limit: i32, flags: u32);
 }
 
 /// For the launches that have no stream argument for debug mode to wait on.

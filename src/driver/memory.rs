@@ -46,18 +46,21 @@ natives! {
     cuMemsetD8 = cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: u8, N: usize);
     cuMemsetD16 = cuMemsetD16_v2(dstDevice: CUdeviceptr, us: u16, N: usize);
     cuMemsetD32 = cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: u32, N: usize);
-    cuMemsetD2D8 = cuMemsetD2D8_v2(dstDevice: CUdeviceptr, dstPitch: usize, uc: u8, Width: usize, Height: usize);
-    cuMemsetD2D16 = cuMemsetD2D16_v2(dstDevice: CUdeviceptr, dstPitch: usize, us: u16, Width: usize, Height: usize);
-    cuMemsetD2D32 = cuMemsetD2D32_v2(dstDevice: CUdeviceptr, dstPitch: usize, ui: u32, Width: usize, Height: usize);
+    cuMemsetD2D8 = cuMemsetD2D8_v2(dstDevice: CUdeviceptr, dstPitch: usize, uc: u8, Width: usize,
+        Height: usize);
+    cuMemsetD2D16 = cuMemsetD2D16_v2(dstDevice: CUdeviceptr, dstPitch: usize, us: u16, Width: usize,
+        Height: usize);
+    cuMemsetD2D32 = cuMemsetD2D32_v2(dstDevice: CUdeviceptr, dstPitch: usize, ui: u32, Width: usize,
+        Height: usize);
     cuMemsetD8Async(dstDevice: CUdeviceptr, uc: u8, N: usize, hStream: Queue<CUstream>);
     cuMemsetD16Async(dstDevice: CUdeviceptr, us: u16, N: usize, hStream: Queue<CUstream>);
     cuMemsetD32Async(dstDevice: CUdeviceptr, ui: u32, N: usize, hStream: Queue<CUstream>);
     cuMemsetD2D8Async(dstDevice: CUdeviceptr, dstPitch: usize, uc: u8, Width: usize, Height: usize,
         hStream: Queue<CUstream>);
-    cuMemsetD2D16Async(dstDevice: CUdeviceptr, dstPitch: usize, us: u16, Width: usize, Height: usize,
-        hStream: Queue<CUstream>);
-    cuMemsetD2D32Async(dstDevice: CUdeviceptr, dstPitch: usize, ui: u32, Width: usize, Height: usize,
-        hStream: Queue<CUstream>);
+    cuMemsetD2D16Async(dstDevice: CUdeviceptr, dstPitch: usize, us: u16, Width: usize,
+        Height: usize, hStream: Queue<CUstream>);
+    cuMemsetD2D32Async(dstDevice: CUdeviceptr, dstPitch: usize, ui: u32, Width: usize,
+        Height: usize, hStream: Queue<CUstream>);
 
     cuIpcGetEventHandle(pHandle: Out<CUipcEventHandle>, event: CUevent);
     cuIpcOpenEventHandle(phEvent: Out<CUevent>, handle: Copied<CUipcEventHandle>);

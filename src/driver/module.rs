@@ -12,7 +12,8 @@ natives! {
     cuModuleLoadData(module: Out<CUmodule>, image: ImageBytes);
     cuModuleLoadFatBinary(module: Out<CUmodule>, fatCubin: ImageBytes);
     cuModuleLoadDataEx(phMod: Out<CUmodule>, p: Image, numOptions: u32,
-        options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions]) => around(load_raw);
+        options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions])
+        => around(load_raw);
     cuModuleLoadDataJIT(phMod: Out<CUmodule>, p: Image, jitOptions: JitOptions) => instead(load);
     cuModuleUnload(hmod: CUmodule);
     cuModuleGetLoadingMode(mode: Out<i32>);
@@ -25,8 +26,10 @@ natives! {
     cuLinkCreate(jitOptions: JitOptions, stateOut: Out<CUlinkState>) => instead(create_linker);
     cuLinkAddData(state: CUlinkState, r#type: i32, data: Option<LinkInput>[size], size: usize,
         name: Option<Text>, jitOptions: JitOptions) => instead(add_data);
-    cuLinkAddFile(state: CUlinkState, r#type: i32, path: Path, jitOptions: JitOptions) => instead(add_file);
-    cuLinkComplete(state: CUlinkState, cubinOut: Out<Pointer>, sizeOut: Droppable<usize>) => around(complete);
+    cuLinkAddFile(state: CUlinkState, r#type: i32, path: Path, jitOptions: JitOptions)
+        => instead(add_file);
+    cuLinkComplete(state: CUlinkState, cubinOut: Out<Pointer>, sizeOut: Droppable<usize>)
+        => around(complete);
     cuLinkDestroy(state: CUlinkState) => around(destroy_linker);
 }
 
@@ -34,10 +37,12 @@ type Keys<'a> = Option<&'a mut [i32]>;
 type Values<'a> = Option<&'a mut [Opaque]>;
 
 functions! { DRIVER;
-    fn cuModuleLoadDataEx(module: &mut CUmodule, image: Held<Opaque>, count: u32, keys: Keys, values: Values);
-    fn cuLinkCreate = cuLinkCreate_v2(count: u32, keys: Keys, values: Values, state: &mut CUlinkState);
-    fn cuLinkAddData = cuLinkAddData_v2(state: CUlinkState, kind: i32, data: Held<Opaque>, size: usize,
-        name: Held<*mut u8>, count: u32, keys: Keys, values: Values);
+    fn cuModuleLoadDataEx(module: &mut CUmodule, image: Held<Opaque>, count: u32, keys: Keys,
+        values: Values);
+    fn cuLinkCreate = cuLinkCreate_v2(count: u32, keys: Keys, values: Values,
+        state: &mut CUlinkState);
+    fn cuLinkAddData = cuLinkAddData_v2(state: CUlinkState, kind: i32, data: Held<Opaque>,
+        size: usize, name: Held<*mut u8>, count: u32, keys: Keys, values: Values);
     fn cuLinkAddFile = cuLinkAddFile_v2(state: CUlinkState, kind: i32, path: Held<*mut u8>,
         count: u32, keys: Keys, values: Values);
 }

@@ -32,7 +32,8 @@ natives! {
     cuStreamGetFlags(hStream: CUstream, flags: Out<u32>);
     cuStreamGetId(hStream: CUstream, streamId: Out<u64>);
     cuStreamGetCtx(hStream: CUstream, pctx: Out<CUcontext>);
-    cuStreamGetAttribute(hStream: CUstream, attr: i32, value_out: TaggedOut<CUstreamAttrValue>[attr]);
+    cuStreamGetAttribute(hStream: CUstream, attr: i32,
+        value_out: TaggedOut<CUstreamAttrValue>[attr]);
     cuStreamSetAttribute(hStream: CUstream, attr: i32, value: TaggedIn<CUstreamAttrValue>[attr]);
     cuStreamCopyAttributes(dst: CUstream, src: CUstream);
 
@@ -41,14 +42,20 @@ natives! {
     cuStreamIsCapturing(hStream: CUstream, captureStatus: Out<i32>);
     cuThreadExchangeStreamCaptureMode(mode: InOut<i32>);
 
-    cuStreamWaitValue32 = cuStreamWaitValue32_v2(stream: Option<CUstream>, addr: CUdeviceptr, value: u32, flags: u32);
-    cuStreamWaitValue64 = cuStreamWaitValue64_v2(stream: Option<CUstream>, addr: CUdeviceptr, value: u64, flags: u32);
-    cuStreamWriteValue32 = cuStreamWriteValue32_v2(stream: Option<CUstream>, addr: CUdeviceptr, value: u32, flags: u32);
-    cuStreamWriteValue64 = cuStreamWriteValue64_v2(stream: Option<CUstream>, addr: CUdeviceptr, value: u64, flags: u32);
+    cuStreamWaitValue32 = cuStreamWaitValue32_v2(stream: Option<CUstream>, addr: CUdeviceptr,
+        value: u32, flags: u32);
+    cuStreamWaitValue64 = cuStreamWaitValue64_v2(stream: Option<CUstream>, addr: CUdeviceptr,
+        value: u64, flags: u32);
+    cuStreamWriteValue32 = cuStreamWriteValue32_v2(stream: Option<CUstream>, addr: CUdeviceptr,
+        value: u32, flags: u32);
+    cuStreamWriteValue64 = cuStreamWriteValue64_v2(stream: Option<CUstream>, addr: CUdeviceptr,
+        value: u64, flags: u32);
 
     cuStreamAddCallback(hStream: Option<Retained<CUstream>>, callback: Retained<CUstreamCallback>,
-        userData: Option<Retained<Object>>, flags: u32) => instead(callback::add_stream_callback(cuStreamAddCallback));
-    cuLaunchHostFunc(hStream: Option<CUstream>, r#fn: Retained<CUhostFn>, userData: Option<Retained<Object>>)
+        userData: Option<Retained<Object>>, flags: u32)
+        => instead(callback::add_stream_callback(cuStreamAddCallback));
+    cuLaunchHostFunc(hStream: Option<CUstream>, r#fn: Retained<CUhostFn>,
+        userData: Option<Retained<Object>>)
         => instead(callback::launch_host_function(crate::cuda::driver::cuLaunchHostFunc));
 
     cuEventCreate(phEvent: Out<CUevent>, Flags: u32);

@@ -11,14 +11,16 @@ structs! { "jcuda/driver";
     ArrayResource in ResourceClass { array_hArray: CUarray }
     MipmapResource in ResourceClass { mipmap_hMipmappedArray: CUmipmappedArray }
     LinearResource in ResourceClass {
-        linear_devPtr: CUdeviceptr, linear_format: i32, linear_numChannels: u32, linear_sizeInBytes: usize,
+        linear_devPtr: CUdeviceptr, linear_format: i32, linear_numChannels: u32,
+        linear_sizeInBytes: usize,
     }
     PitchedResource in ResourceClass {
         pitch2D_devPtr: CUdeviceptr, pitch2D_format: i32, pitch2D_numChannels: u32,
         pitch2D_width: usize, pitch2D_height: usize, pitch2D_pitchInBytes: usize,
     }
     CUDA_TEXTURE_DESC {
-        addressMode: [i32; 3], filterMode: i32, flags: u32, maxAnisotropy: u32, mipmapFilterMode: i32,
+        addressMode: [i32; 3], filterMode: i32, flags: u32, maxAnisotropy: u32,
+        mipmapFilterMode: i32,
         mipmapLevelBias: f32, minMipmapLevelClamp: f32, maxMipmapLevelClamp: f32,
         borderColor: [f32; 4], reserved: Reserved<[i32; 12]>,
     }
@@ -47,7 +49,8 @@ natives! {
     cuTexObjectDestroy(texObject: CUtexObject);
     cuTexObjectGetResourceDesc(pResDesc: Out<ResourceDesc>, texObject: CUtexObject);
     cuTexObjectGetTextureDesc(pTexDesc: Out<CUDA_TEXTURE_DESC>, texObject: CUtexObject);
-    cuTexObjectGetResourceViewDesc(pResViewDesc: Out<CUDA_RESOURCE_VIEW_DESC>, texObject: CUtexObject);
+    cuTexObjectGetResourceViewDesc(pResViewDesc: Out<CUDA_RESOURCE_VIEW_DESC>,
+        texObject: CUtexObject);
 
     cuSurfObjectCreate(pSurfObject: Out<CUsurfObject>, pResDesc: In<ResourceDesc>);
     cuSurfObjectDestroy(surfObject: CUsurfObject);
@@ -59,14 +62,15 @@ natives! {
     cuTexRefSetMipmappedArray(hTexRef: CUtexref, hMipmappedArray: CUmipmappedArray, Flags: u32);
     cuTexRefSetAddress = cuTexRefSetAddress_v2(ByteOffset: OutOrZero<usize>, hTexRef: CUtexref,
         dptr: CUdeviceptr, bytes: usize);
-    cuTexRefSetAddress2D = cuTexRefSetAddress2D_v3(hTexRef: CUtexref, desc: In<CUDA_ARRAY_DESCRIPTOR>,
-        dptr: CUdeviceptr, PitchInBytes: usize);
+    cuTexRefSetAddress2D = cuTexRefSetAddress2D_v3(hTexRef: CUtexref,
+        desc: In<CUDA_ARRAY_DESCRIPTOR>, dptr: CUdeviceptr, PitchInBytes: usize);
     cuTexRefSetFormat(hTexRef: CUtexref, fmt: i32, NumPackedComponents: i32);
     cuTexRefSetAddressMode(hTexRef: CUtexref, dim: i32, am: i32);
     cuTexRefSetFilterMode(hTexRef: CUtexref, fm: i32);
     cuTexRefSetMipmapFilterMode(hTexRef: CUtexref, fm: i32);
     cuTexRefSetMipmapLevelBias(hTexRef: CUtexref, bias: f32);
-    cuTexRefSetMipmapLevelClamp(hTexRef: CUtexref, minMipmapLevelClamp: f32, maxMipmapLevelClamp: f32);
+    cuTexRefSetMipmapLevelClamp(hTexRef: CUtexref, minMipmapLevelClamp: f32,
+        maxMipmapLevelClamp: f32);
     cuTexRefSetMaxAnisotropy(hTexRef: CUtexref, maxAniso: u32);
     cuTexRefSetBorderColor(hTexRef: CUtexref, pBorderColor: Numbers<f32>[exactly(4)]);
     cuTexRefSetFlags(hTexRef: CUtexref, Flags: u32);
@@ -79,7 +83,8 @@ natives! {
     cuTexRefGetFilterMode(pfm: Out<i32>, hTexRef: CUtexref);
     cuTexRefGetMipmapFilterMode(pfm: Out<i32>, hTexRef: CUtexref);
     cuTexRefGetMipmapLevelBias(pbias: Out<f32>, hTexRef: CUtexref);
-    cuTexRefGetMipmapLevelClamp(pminMipmapLevelClamp: Out<f32>, pmaxMipmapLevelClamp: Out<f32>, hTexRef: CUtexref);
+    cuTexRefGetMipmapLevelClamp(pminMipmapLevelClamp: Out<f32>, pmaxMipmapLevelClamp: Out<f32>,
+        hTexRef: CUtexref);
     cuTexRefGetMaxAnisotropy(pMaxAniso: Out<i32>, hTexRef: CUtexref);
     cuTexRefGetBorderColor(pBorderColor: OutNumbers<f32>[exactly(4)], hTexRef: CUtexref);
     cuTexRefGetFlags(pFlags: Out<u32>, hTexRef: CUtexref);

@@ -3,19 +3,25 @@
 use super::prelude::*;
 
 natives! {
-    cuPointerGetAttribute(data: HostInOut[size_of_attribute(attribute)], attribute: i32, ptr: CUdeviceptr);
-    cuPointerSetAttribute(value: HostIn[size_of_attribute(attribute)], attribute: i32, ptr: CUdeviceptr);
+    cuPointerGetAttribute(data: HostInOut[size_of_attribute(attribute)], attribute: i32,
+        ptr: CUdeviceptr);
+    cuPointerSetAttribute(value: HostIn[size_of_attribute(attribute)], attribute: i32,
+        ptr: CUdeviceptr);
     // As in JCuda, a count above the length of `attributes` is lowered to it.
-    cuPointerGetAttributes(numAttributes: i32, attributes: Numbers<i32>[numAttributes.min(attributes)],
+    cuPointerGetAttributes(numAttributes: i32,
+        attributes: Numbers<i32>[numAttributes.min(attributes)],
         data: HostInOut[numAttributes.clamp(0, attributes) as usize * size_of::<usize>()],
-        ptr: CUdeviceptr) => around(get_attributes);
+        ptr: CUdeviceptr)
+        => around(get_attributes);
 
-    cuMemPrefetchAsync(devPtr: CUdeviceptr, count: usize, dstDevice: CUdevice, hStream: Queue<CUstream>);
+    cuMemPrefetchAsync(devPtr: CUdeviceptr, count: usize, dstDevice: CUdevice,
+        hStream: Queue<CUstream>);
     cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: i32, device: Option<CUdevice>);
     cuMemRangeGetAttribute(data: HostInOut[dataSize], dataSize: usize, attribute: i32,
         devPtr: CUdeviceptr, count: usize);
-    cuMemRangeGetAttributes(data: PointerList[numAttributes], dataSizes: Numbers<usize>[numAttributes],
-        attributes: Numbers<i32>[numAttributes], numAttributes: usize, devPtr: CUdeviceptr, count: usize)
+    cuMemRangeGetAttributes(data: PointerList[numAttributes],
+        dataSizes: Numbers<usize>[numAttributes], attributes: Numbers<i32>[numAttributes],
+        numAttributes: usize, devPtr: CUdeviceptr, count: usize)
         => around(PointerList::receive);
 }
 

@@ -10,7 +10,8 @@ structs! { "jcuda/driver";
     }
     CUmemAllocationProp {
         r#type: i32, requestedHandleTypes: i32, location: Fresh<CUmemLocation>,
-        win32HandleMetaData: Fresh<Pointer, CUdeviceptr>, allocFlags: CUmemAllocationProp_allocFlags,
+        win32HandleMetaData: Fresh<Pointer, CUdeviceptr>,
+        allocFlags: CUmemAllocationProp_allocFlags,
     }
 }
 
@@ -18,14 +19,18 @@ natives! {
     cuMemAddressReserve(ptr: Out<CUdeviceptr>, size: usize, alignment: usize,
         addr: Option<CUdeviceptr>, flags: u64);
     cuMemAddressFree(ptr: CUdeviceptr, size: usize);
-    cuMemCreate(handle: Out<CUmemGenericAllocationHandle>, size: usize, prop: In<CUmemAllocationProp>, flags: u64);
+    cuMemCreate(handle: Out<CUmemGenericAllocationHandle>, size: usize,
+        prop: In<CUmemAllocationProp>, flags: u64);
     cuMemRelease(handle: CUmemGenericAllocationHandle);
-    cuMemMap(ptr: CUdeviceptr, size: usize, offset: usize, handle: CUmemGenericAllocationHandle, flags: u64);
+    cuMemMap(ptr: CUdeviceptr, size: usize, offset: usize, handle: CUmemGenericAllocationHandle,
+        flags: u64);
     cuMemUnmap(ptr: CUdeviceptr, size: usize);
     cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: List<CUmemAccessDesc>[count], count: usize);
     cuMemGetAccess(flags: OutOrZero<u64>, location: In<CUmemLocation>, ptr: CUdeviceptr);
-    cuMemGetAllocationGranularity(granularity: OutOrZero<usize>, prop: In<CUmemAllocationProp>, option: i32);
-    cuMemGetAllocationPropertiesFromHandle(prop: Out<CUmemAllocationProp>, handle: CUmemGenericAllocationHandle);
+    cuMemGetAllocationGranularity(granularity: OutOrZero<usize>, prop: In<CUmemAllocationProp>,
+        option: i32);
+    cuMemGetAllocationPropertiesFromHandle(prop: Out<CUmemAllocationProp>,
+        handle: CUmemGenericAllocationHandle);
     cuMemRetainAllocationHandle(handle: Out<CUmemGenericAllocationHandle>, addr: Pointer);
     cuMemExportToShareableHandle(shareableHandle: OutShareable[handleType],
         handle: CUmemGenericAllocationHandle, handleType: i32, flags: u64);

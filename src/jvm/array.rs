@@ -47,9 +47,9 @@ macro_rules! elements {
                 unsafe { jni!(jvm, $get, array, start, len, to.cast()) }
             }
             #[inline]
-            unsafe fn set_region(jvm: Jvm, array: jobject, start: i32, len: i32, from: *const Self) {
+            unsafe fn set_region(jvm: Jvm, array: jobject, start: i32, len: i32, at: *const Self) {
                 // SAFETY: the caller's promise.
-                unsafe { jni!(jvm, $set, array, start, len, from.cast()) }
+                unsafe { jni!(jvm, $set, array, start, len, at.cast()) }
             }
         }
     )*)*};

@@ -68,7 +68,8 @@ macro_rules! java_type {
 
 macro_rules! primitives {
     ($($ty:ty, $descriptor:literal, $member:ident, $($function:ident)*;)*) => {$(
-        java_type!([] $ty, $ty, $ty, $descriptor, $member, $($function)*, as_is, std::convert::identity);
+        java_type!([] $ty, $ty, $ty, $descriptor, $member, $($function)*,
+            as_is, std::convert::identity);
         impl JniType for $ty {
             fn descriptor() -> String {
                 $descriptor.into()

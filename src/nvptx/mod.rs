@@ -15,7 +15,8 @@ handles!("jcuda/nvptxcompiler": nvPTXCompilerHandle(usize));
 
 natives! {
     nvPTXCompilerGetVersion(major: Out<u32>, minor: Out<u32>);
-    nvPTXCompilerCreate(compiler: Out<nvPTXCompilerHandle>, ptxCodeLen: usize, ptxCode: PtxText[ptxCodeLen])
+    nvPTXCompilerCreate(compiler: Out<nvPTXCompilerHandle>, ptxCodeLen: usize,
+        ptxCode: PtxText[ptxCodeLen])
         => around(create);
     nvPTXCompilerDestroy(compiler: InOut<nvPTXCompilerHandle>) => around(destroy);
     nvPTXCompilerCompile(compiler: nvPTXCompilerHandle, numCompileOptions: i32,

@@ -16,7 +16,8 @@ api!($ "jcuda_nvrtc_JNvrtc", NVRTC, status_name);
 handles!("jcuda/nvrtc": nvrtcProgram(usize));
 
 natives! {
-    nvrtcGetErrorString(result: i32) -> CudaText => instead(|(result,)| nvrtcGetErrorString(*result));
+    nvrtcGetErrorString(result: i32) -> CudaText
+        => instead(|(result,)| nvrtcGetErrorString(*result));
     nvrtcVersion(major: Out<i32>, minor: Out<i32>);
     nvrtcGetNumSupportedArchs(numArchs: OutOrZero<i32>);
     nvrtcGetSupportedArchs(supportedArchs: OutNumbers<i32>[0]) => around(list_targets);
@@ -30,19 +31,24 @@ natives! {
     nvrtcGetLoweredName(prog: nvrtcProgram, name_expression: Text, lowered_name: OutText);
 
     nvrtcGetProgramLogSize(prog: nvrtcProgram, logSizeRet: OutOrZero<usize>);
-    nvrtcGetProgramLog(prog: nvrtcProgram, log: OutChars[Queried]) => around(text(nvrtcGetProgramLogSize));
+    nvrtcGetProgramLog(prog: nvrtcProgram, log: OutChars[Queried])
+        => around(text(nvrtcGetProgramLogSize));
     nvrtcGetPTXSize(prog: nvrtcProgram, ptxSizeRet: OutOrZero<usize>);
     nvrtcGetPTX(prog: nvrtcProgram, ptx: OutChars[Queried]) => around(text(nvrtcGetPTXSize));
     nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: OutOrZero<usize>);
-    nvrtcGetCUBIN(prog: nvrtcProgram, cubin: OutNumbers<u8>[0]) => around(binary(nvrtcGetCUBINSize));
+    nvrtcGetCUBIN(prog: nvrtcProgram, cubin: OutNumbers<u8>[0])
+        => around(binary(nvrtcGetCUBINSize));
     nvrtcGetLTOIRSize(prog: nvrtcProgram, LTOIRSizeRet: OutOrZero<usize>);
-    nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: OutNumbers<u8>[0]) => around(binary(nvrtcGetLTOIRSize));
+    nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: OutNumbers<u8>[0])
+        => around(binary(nvrtcGetLTOIRSize));
     nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: OutOrZero<usize>);
-    nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: OutNumbers<u8>[0]) => around(binary(nvrtcGetOptiXIRSize));
+    nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: OutNumbers<u8>[0])
+        => around(binary(nvrtcGetOptiXIRSize));
 
     // CUDA 13 has only the newer names, which give the same bytes in 12.
     nvrtcGetNVVMSize = nvrtcGetLTOIRSize(prog: nvrtcProgram, nvvmSizeRet: OutOrZero<usize>);
-    nvrtcGetNVVM = nvrtcGetLTOIR(prog: nvrtcProgram, nvvm: OutNumbers<u8>[0]) => around(binary(nvrtcGetLTOIRSize));
+    nvrtcGetNVVM = nvrtcGetLTOIR(prog: nvrtcProgram, nvvm: OutNumbers<u8>[0])
+        => around(binary(nvrtcGetLTOIRSize));
 }
 
 functions! { NVRTC;

@@ -27,19 +27,22 @@ natives! {
     cudaGetChannelDesc(desc: Out<cudaChannelFormatDesc>, array: cudaArray);
 
     cudaMallocArray(array: Out<cudaArray>, desc: Format, width: usize, height: usize, flags: u32);
-    cudaMalloc3DArray(arrayPtr: Out<cudaArray>, desc: Format, extent: Copied<cudaExtent>, flags: u32);
+    cudaMalloc3DArray(arrayPtr: Out<cudaArray>, desc: Format, extent: Copied<cudaExtent>,
+        flags: u32);
     cudaFreeArray(array: cudaArray);
     cudaArrayGetInfo(desc: Droppable<cudaChannelFormatDesc>, extent: Droppable<cudaExtent>,
         flags: Droppable<u32>, array: cudaArray);
     cudaArrayGetPlane(pPlaneArray: Out<cudaArray>, hArray: cudaArray, planeIdx: u32);
-    cudaArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>, array: cudaArray);
+    cudaArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>,
+        array: cudaArray);
     cudaArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,
         array: cudaArray, device: i32);
 
     cudaMallocMipmappedArray(mipmappedArray: OutOrZero<cudaMipmappedArray>, desc: Format,
         extent: Copied<cudaExtent>, numLevels: u32, flags: u32);
     cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray);
-    cudaGetMipmappedArrayLevel(levelArray: OutOrZero<cudaArray>, mipmappedArray: cudaMipmappedArray, level: u32);
+    cudaGetMipmappedArrayLevel(levelArray: OutOrZero<cudaArray>, mipmappedArray: cudaMipmappedArray,
+        level: u32);
     cudaMipmappedArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>,
         mipmap: cudaMipmappedArray);
     cudaMipmappedArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,

@@ -34,8 +34,10 @@ natives! {
     cudaMemcpyPeerAsync(dst: HostOut[queued(count, stream)], dstDevice: i32,
         src: HostIn[queued(count, stream)], srcDevice: i32, count: usize, stream: Stream);
 
-    cudaMemcpyToArray(dst: cudaArray, wOffset: usize, hOffset: usize, src: HostIn[count], count: usize, kind: i32);
-    cudaMemcpyFromArray(dst: HostOut[count], src: cudaArray, wOffset: usize, hOffset: usize, count: usize, kind: i32);
+    cudaMemcpyToArray(dst: cudaArray, wOffset: usize, hOffset: usize, src: HostIn[count],
+        count: usize, kind: i32);
+    cudaMemcpyFromArray(dst: HostOut[count], src: cudaArray, wOffset: usize, hOffset: usize,
+        count: usize, kind: i32);
     cudaMemcpyArrayToArray(dst: cudaArray, wOffsetDst: usize, hOffsetDst: usize,
         src: cudaArray, wOffsetSrc: usize, hOffsetSrc: usize, count: usize, kind: i32);
     cudaMemcpyToArrayAsync(dst: cudaArray, wOffset: usize, hOffset: usize,
@@ -44,21 +46,24 @@ natives! {
         wOffset: usize, hOffset: usize, count: usize, kind: i32, stream: Stream);
 
     cudaMemcpy2D(dst: HostOut[rows(dpitch, width, height)], dpitch: usize,
-        src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize, kind: i32);
+        src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize,
+        kind: i32);
     cudaMemcpy2DToArray(dst: cudaArray, wOffset: usize, hOffset: usize,
-        src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize, kind: i32);
+        src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize,
+        kind: i32);
     cudaMemcpy2DFromArray(dst: HostOut[rows(dpitch, width, height)], dpitch: usize,
         src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize, kind: i32);
-    cudaMemcpy2DArrayToArray(dst: cudaArray, wOffsetDst: usize, hOffsetDst: usize,
-        src: cudaArray, wOffsetSrc: usize, hOffsetSrc: usize, width: usize, height: usize, kind: i32);
+    cudaMemcpy2DArrayToArray(dst: cudaArray, wOffsetDst: usize, hOffsetDst: usize, src: cudaArray,
+        wOffsetSrc: usize, hOffsetSrc: usize, width: usize, height: usize, kind: i32);
     cudaMemcpy2DAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)], dpitch: usize,
         src: HostIn[queued(rows(spitch, width, height), stream)], spitch: usize,
         width: usize, height: usize, kind: i32, stream: Stream);
     cudaMemcpy2DToArrayAsync(dst: cudaArray, wOffset: usize, hOffset: usize,
         src: HostIn[queued(rows(spitch, width, height), stream)], spitch: usize,
         width: usize, height: usize, kind: i32, stream: Stream);
-    cudaMemcpy2DFromArrayAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)], dpitch: usize,
-        src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize, kind: i32, stream: Stream);
+    cudaMemcpy2DFromArrayAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)],
+        dpitch: usize, src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize,
+        kind: i32, stream: Stream);
 
     cudaMemcpy3D(p: Lent<cudaMemcpy3DParms>[Timing::Now]);
     cudaMemcpy3DPeer(p: Lent<cudaMemcpy3DPeerParms>[STREAM_0]);

@@ -33,7 +33,8 @@ natives! {
     cudaDeviceSetCacheConfig(cacheConfig: i32);
     cudaDeviceGetSharedMemConfig(pConfig: Out<i32>);
     cudaDeviceSetSharedMemConfig(config: i32);
-    cudaDeviceGetStreamPriorityRange(leastPriority: Option<Out<i32>>, greatestPriority: Option<Out<i32>>);
+    cudaDeviceGetStreamPriorityRange(leastPriority: Option<Out<i32>>,
+        greatestPriority: Option<Out<i32>>);
     cudaDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: Out<usize>,
         fmtDesc: In<cudaChannelFormatDesc>, device: i32);
     cudaDeviceGetByPCIBusId(device: OutOrZero<i32>, pciBusId: Text);

@@ -36,7 +36,8 @@ natives! {
     cudaMalloc(devPtr: OutOrZero<Pointer>, size: usize);
     cudaMallocPitch(devPtr: OutOrZero<Pointer>, pitch: Out<usize>, width: usize, height: usize);
     cudaMalloc3D(pitchDevPtr: Out<cudaPitchedPtr>, extent: Copied<cudaExtent>);
-    cudaMallocManaged(devPtr: OutHost<Pointer>[(flags == ATTACH_HOST).then_some(size)], size: usize, flags: u32);
+    cudaMallocManaged(devPtr: OutHost<Pointer>[(flags == ATTACH_HOST).then_some(size)], size: usize,
+        flags: u32);
     cudaFree(devPtr: Pointer);
 
     cudaMallocHost(ptr: OutHost<Pointer>[size], size: usize);
@@ -47,7 +48,8 @@ natives! {
     cudaHostGetDevicePointer(pDevice: Out<Pointer>, pHost: Pointer, flags: u32);
 
     cudaMemset(mem: InPlace[count], c: i32, count: usize);
-    cudaMemset2D(mem: InPlace[rows(pitch, width, height)], pitch: usize, c: i32, width: usize, height: usize);
+    cudaMemset2D(mem: InPlace[rows(pitch, width, height)], pitch: usize, c: i32, width: usize,
+        height: usize);
     cudaMemset3D(pitchDevPtr: Filled<PitchedLoan>[filling(extent, cudaStream_t(0))], value: i32,
         extent: Copied<cudaExtent>);
     cudaMemsetAsync(devPtr: InPlace[count], value: i32, count: usize, stream: Queue<cudaStream_t>);

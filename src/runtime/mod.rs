@@ -23,7 +23,8 @@ mod prelude {
     pub use crate::{functions, structs};
 
     crate::handles! { "jcuda/runtime":
-        cudaArray(usize), cudaEvent_t(usize), cudaGraphicsResource(usize), cudaMipmappedArray(usize),
+        cudaArray(usize), cudaEvent_t(usize), cudaGraphicsResource(usize),
+        cudaMipmappedArray(usize),
         cudaStream_t(usize), cudaSurfaceObject(u64), cudaTextureObject(u64),
     }
 }

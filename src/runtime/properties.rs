@@ -39,7 +39,10 @@ layouts! {
         memPitch: usize, maxThreadsPerBlock: i32, maxThreadsDim: [i32; 3], maxGridSize: [i32; 3],
     }
     clockRate = 13
-    { totalConstMem: usize, major: i32, minor: i32, textureAlignment: usize, texturePitchAlignment: usize }
+    {
+        totalConstMem: usize, major: i32, minor: i32, textureAlignment: usize,
+        texturePitchAlignment: usize,
+    }
     deviceOverlap = 15
     { multiProcessorCount: i32 }
     kernelExecTimeoutEnabled = 17
@@ -77,7 +80,8 @@ layouts! {
         accessPolicyMaxWindowSize: i32, reservedSharedMemPerBlock: usize,
         hostRegisterSupported: i32, sparseCudaArraySupported: i32,
         hostRegisterReadOnlySupported: i32, timelineSemaphoreInteropSupported: i32,
-        memoryPoolsSupported: i32, gpuDirectRDMASupported: i32, gpuDirectRDMAFlushWritesOptions: u32,
+        memoryPoolsSupported: i32, gpuDirectRDMASupported: i32,
+        gpuDirectRDMAFlushWritesOptions: u32,
         gpuDirectRDMAWritesOrdering: i32, memoryPoolSupportedHandleTypes: u32,
         deferredMappingCudaArraySupported: i32, ipcEventSupported: i32, clusterLaunch: i32,
         unifiedFunctionPointers: i32,
@@ -93,7 +97,8 @@ natives! {
 mod v12 {
     use super::*;
     functions! { RUNTIME;
-        pub fn cudaGetDeviceProperties = cudaGetDeviceProperties_v2(prop: &mut cudaDeviceProp, device: i32);
+        pub fn cudaGetDeviceProperties = cudaGetDeviceProperties_v2(
+            prop: &mut cudaDeviceProp, device: i32);
         pub fn cudaChooseDevice(device: &mut i32, prop: &mut cudaDeviceProp);
     }
 }

@@ -18,7 +18,9 @@ structs! { "jcuda/runtime";
     StreamPolicy in StreamAttributeClass { syncPolicy: i32 }
 }
 
-union!(cudaStreamAttrValue in StreamAttributeClass: 8 words { 1 => StreamWindow, 3 => StreamPolicy });
+union!(cudaStreamAttrValue in StreamAttributeClass: 8 words {
+    1 => StreamWindow, 3 => StreamPolicy,
+});
 
 natives! {
     cudaStreamCreate(stream: OutOrZero<cudaStream_t>);
@@ -28,19 +30,23 @@ natives! {
     cudaStreamQuery(stream: Option<cudaStream_t>);
     cudaStreamSynchronize(stream: Option<cudaStream_t>);
     cudaStreamWaitEvent(stream: Option<cudaStream_t>, event: cudaEvent_t, flags: u32);
-    cudaStreamAttachMemAsync(stream: Option<cudaStream_t>, devPtr: Option<Pointer>, length: usize, flags: u32);
+    cudaStreamAttachMemAsync(stream: Option<cudaStream_t>, devPtr: Option<Pointer>, length: usize,
+        flags: u32);
 
     cudaStreamGetPriority(hStream: cudaStream_t, priority: Out<i32>);
     cudaStreamGetFlags(hStream: cudaStream_t, flags: Out<u32>);
     cudaStreamGetId(hStream: cudaStream_t, streamId: Out<u64>);
-    cudaStreamGetAttribute(hStream: cudaStream_t, attr: i32, value_out: TaggedOut<cudaStreamAttrValue>[attr]);
-    cudaStreamSetAttribute(hStream: cudaStream_t, attr: i32, value: TaggedIn<cudaStreamAttrValue>[attr]);
+    cudaStreamGetAttribute(hStream: cudaStream_t, attr: i32,
+        value_out: TaggedOut<cudaStreamAttrValue>[attr]);
+    cudaStreamSetAttribute(hStream: cudaStream_t, attr: i32,
+        value: TaggedIn<cudaStreamAttrValue>[attr]);
     cudaStreamCopyAttributes(dst: cudaStream_t, src: cudaStream_t);
 
-    cudaStreamAddCallback(stream: Option<Retained<cudaStream_t>>, callback: Retained<cudaStreamCallback>,
-        userData: Option<Retained<Object>>, flags: u32)
+    cudaStreamAddCallback(stream: Option<Retained<cudaStream_t>>,
+        callback: Retained<cudaStreamCallback>, userData: Option<Retained<Object>>, flags: u32)
         => instead(callback::add_stream_callback(cudaStreamAddCallback));
-    cudaLaunchHostFunc(stream: Option<cudaStream_t>, r#fn: Retained<cudaHostFn>, userData: Option<Retained<Object>>)
+    cudaLaunchHostFunc(stream: Option<cudaStream_t>, r#fn: Retained<cudaHostFn>,
+        userData: Option<Retained<Object>>)
         => instead(callback::launch_host_function(cudaLaunchHostFunc));
 
     cudaEventCreate(event: Out<cudaEvent_t>);

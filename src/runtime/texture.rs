@@ -39,7 +39,8 @@ type ResourceDesc = Tagged<ResourceType, Resource>;
 natives! {
     cudaDestroyTextureObject(texObject: cudaTextureObject);
     cudaGetTextureObjectResourceDesc(pResDesc: Out<ResourceDesc>, texObject: cudaTextureObject);
-    cudaGetTextureObjectResourceViewDesc(pResViewDesc: Out<cudaResourceViewDesc>, texObject: cudaTextureObject);
+    cudaGetTextureObjectResourceViewDesc(pResViewDesc: Out<cudaResourceViewDesc>,
+        texObject: cudaTextureObject);
 
     cudaCreateSurfaceObject(pSurfObject: Out<cudaSurfaceObject>, pResDesc: In<ResourceDesc>);
     cudaDestroySurfaceObject(surfObject: cudaSurfaceObject);

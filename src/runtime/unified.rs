@@ -17,8 +17,9 @@ natives! {
     cudaMemAdvise(devPtr: Pointer, count: usize, advice: i32, device: i32) => instead(advise);
     cudaMemRangeGetAttribute(data: HostInOut[dataSize], dataSize: usize, attribute: i32,
         devPtr: Pointer, count: usize);
-    cudaMemRangeGetAttributes(data: PointerList[numAttributes], dataSizes: Numbers<usize>[numAttributes],
-        attributes: Numbers<i32>[numAttributes], numAttributes: usize, devPtr: Pointer, count: usize)
+    cudaMemRangeGetAttributes(data: PointerList[numAttributes],
+        dataSizes: Numbers<usize>[numAttributes], attributes: Numbers<i32>[numAttributes],
+        numAttributes: usize, devPtr: Pointer, count: usize)
         => around(PointerList::receive);
 }
 
@@ -45,7 +46,8 @@ fn location_of(device: i32) -> cudaMemLocation {
 mod v12 {
     use super::*;
     functions! { RUNTIME;
-        pub fn cudaMemPrefetchAsync(address: Pointer, count: usize, device: i32, stream: cudaStream_t);
+        pub fn cudaMemPrefetchAsync(
+            address: Pointer, count: usize, device: i32, stream: cudaStream_t);
         pub fn cudaMemAdvise(address: Pointer, count: usize, advice: i32, device: i32);
     }
 }
@@ -55,7 +57,8 @@ mod v13 {
     functions! { RUNTIME;
         pub fn cudaMemPrefetchAsync(address: Pointer, count: usize, location: cudaMemLocation,
             flags: u32, stream: cudaStream_t);
-        pub fn cudaMemAdvise(address: Pointer, count: usize, advice: i32, location: cudaMemLocation);
+        pub fn cudaMemAdvise(
+            address: Pointer, count: usize, advice: i32, location: cudaMemLocation);
     }
 }
 

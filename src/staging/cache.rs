@@ -54,7 +54,11 @@ pub fn demote(buffer: &[u8]) {
     for line in buffer.chunks(64) {
         // SAFETY: the instruction is a hint that changes no memory, and older processors skip it.
         unsafe {
-            std::arch::asm!("cldemote [{}]", in(reg) line.as_ptr(), options(nostack, readonly, preserves_flags));
+            std::arch::asm!(
+                "cldemote [{}]",
+                in(reg) line.as_ptr(),
+                options(nostack, readonly, preserves_flags),
+            );
         }
     }
 }
