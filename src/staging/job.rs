@@ -96,22 +96,22 @@ impl Pieces {
             // finished, and `Job` keeps the ring borrowed until every claimed piece is.
             let buffer = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, bytes.len()) };
             let offset = self.offset + bytes.start;
-            match self.direction {
-                Direction::Upload if self.plan.fits_caches() => {
-                    cache::fill_bypassing(buffer, |at, part| self.host.read(jvm, offset + at, part))
+            let fits_caches = self.plan.fits_caches();
+            let wants_demotion = match self.direction {
+                Direction::Upload if fits_caches => {
+                    return cache::fill_bypassing(buffer, |at, part| {
+                        self.host.read(jvm, offset + at, part)
+                    });
                 }
-                Direction::Upload => self.host.read(jvm, offset, buffer),
+                Direction::Upload => self.host.read(jvm, offset, buffer).map(|()| true)?,
                 Direction::Download => {
-                    self.host.write(jvm, offset, buffer)?;
-                    if role == Role::Worker
-                        && self.plan.fits_caches()
-                        && self.plan.helpers >= MANY_CACHES
-                    {
-                        cache::demote(buffer);
-                    }
-                    Ok(())
+                    self.host.write(jvm, offset, buffer).map(|()| fits_caches)?
                 }
+            };
+            if wants_demotion && role == Role::Worker && self.plan.helpers >= MANY_CACHES {
+                cache::demote(buffer);
             }
+            Ok(())
         });
         if let Err(failure) = result {
             // An exception that is pending on a worker would reach nobody.

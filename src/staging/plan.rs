@@ -41,8 +41,9 @@ impl Plan {
         is_async: bool,
         workers: usize,
     ) -> Option<Self> {
-        let helpers =
-            if size < 2 * SMALLEST_CHUNK { 0 } else { workers.min(size / SMALLEST_CHUNK) };
+        // On two cores the one worker often lands on the caller's, which only a longer copy repays.
+        let shared_from = if workers == 1 { 4 * SMALLEST_CHUNK } else { 2 * SMALLEST_CHUNK };
+        let helpers = if size < shared_from { 0 } else { workers.min(size / SMALLEST_CHUNK) };
         let smallest = match direction {
             // The driver uses a direct buffer in place, which takes several of our threads to beat.
             _ if is_direct && helpers < 2 => return None,
@@ -56,8 +57,7 @@ impl Plan {
         (size >= smallest).then_some(Self { size, chunk, piece, helpers })
     }
 
-    /// Whether the buffers would linger in the caches of the threads that have used them. In a
-    /// larger copy the array's own bytes push them out.
+    /// Whether the copy is small beside the caches of the threads that share it.
     pub fn fits_caches(&self) -> bool {
         self.size <= self.helpers * 4 * MIB
     }
