@@ -27,6 +27,7 @@
     <example.sources>${project.basedir}/java/src/example/java</example.sources>
     <packed.jar>${project.build.directory}/${project.build.finalName}.jar</packed.jar>
     <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <skipCargoTests>${skipTests}</skipCargoTests>
   </properties>
 

@@ -39,6 +39,8 @@ if [[ -f $home/target/jcuda-rs.jar ]]; then
 fi
 
 jars=("$home"/target/testbed/jars/{jcuda-@JCUDA_VERSION@,junit-platform-console-*}.jar)
-exec "$home/jdk/bin/java" "${properties[@]}" -cp "${jars[0]}:${jars[1]}:$home/target/test-classes" \
+# Our jar comes last, so that its loader does not shadow the published one.
+class_path=${jars[0]}:${jars[1]}:$home/target/test-classes:$home/target/jcuda-rs.jar
+exec "$home/jdk/bin/java" "${properties[@]}" -cp "$class_path" \
   org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors \
   --fail-if-no-tests --include-classname "$classes" "$@"

@@ -72,6 +72,8 @@ class UnpackingIT {
 
   @Test
   void manyJvmsMayStartAtOnce() throws Exception {
+    // Asked here, since a skip on one of the threads would arrive as a failure.
+    assumeTrue(Backend.NONE.isSelected(), "The backend NONE is not selected");
     int jvms = 6;
     Callable<Path> start = () -> loadedBy(driver().timeoutSeconds(120));
     ExecutorService threads = Executors.newFixedThreadPool(jvms);
