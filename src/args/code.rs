@@ -31,7 +31,8 @@ pub fn tidy_ptx(bytes: &mut [u8]) -> usize {
     // In an ASCII locale, the jar's String overloads have already turned the mark into '?'.
     let mark = [BYTE_ORDER_MARK, b"?"].into_iter().find(|mark| bytes.starts_with(mark));
     let start = mark.map_or(0, <[u8]>::len);
-    let text = &mut bytes[start..];
+    let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    let text = &mut bytes[start..end];
     if !looks_like_ptx(text) {
         return 0;
     }
@@ -56,7 +57,7 @@ fn looks_like_ptx(text: &[u8]) -> bool {
 
 fn blank_foreign_bytes(text: &mut [u8]) {
     let mut index = 0;
-    while index < text.len() && text[index] != 0 {
+    while index < text.len() {
         let (opening, closing): (usize, &[u8]) = match text[index..] {
             [b'/', b'/', ..] => (2, b"\n"),
             [b'/', b'*', ..] => (2, b"*/"),
@@ -64,7 +65,7 @@ fn blank_foreign_bytes(text: &mut [u8]) {
             _ => (1, b""),
         };
         index += opening;
-        while index < text.len() && text[index] != 0 && !text[index..].starts_with(closing) {
+        while index < text.len() && !text[index..].starts_with(closing) {
             if !text[index].is_ascii() {
                 text[index] = b'?';
             }

@@ -48,8 +48,7 @@ pub fn fill_bypassing(
     read(0, buffer)
 }
 
-/// Moves a buffer to the shared cache, before the bus uses it. It takes no second pass over the
-/// bytes, but only recent Intel processors act on it.
+/// Moves a buffer that has been read to the shared cache, before the bus writes to it again.
 #[cfg(target_arch = "x86_64")]
 pub fn demote(buffer: &[u8]) {
     for line in buffer.chunks(64) {

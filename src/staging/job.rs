@@ -24,9 +24,6 @@ pub enum Role {
 /// With this many workers, the caller does more good by feeding the bus promptly than by copying.
 const FULL_STAFF: usize = 8;
 
-/// With fewer workers than this, clearing their caches costs more than the bus gains.
-const MANY_CACHES: usize = 4;
-
 /// What `next` holds once no more pieces may be claimed.
 const CLOSED: usize = usize::MAX;
 
@@ -96,22 +93,19 @@ impl Pieces {
             // finished, and `Job` keeps the ring borrowed until every claimed piece is.
             let buffer = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, bytes.len()) };
             let offset = self.offset + bytes.start;
-            let fits_caches = self.plan.fits_caches();
-            let wants_demotion = match self.direction {
-                Direction::Upload if fits_caches => {
-                    return cache::fill_bypassing(buffer, |at, part| {
-                        self.host.read(jvm, offset + at, part)
-                    });
+            match self.direction {
+                Direction::Upload if self.plan.bypasses_caches() => {
+                    cache::fill_bypassing(buffer, |at, part| self.host.read(jvm, offset + at, part))
                 }
-                Direction::Upload => self.host.read(jvm, offset, buffer).map(|()| true)?,
+                Direction::Upload => self.host.read(jvm, offset, buffer),
                 Direction::Download => {
-                    self.host.write(jvm, offset, buffer).map(|()| fits_caches)?
+                    self.host.write(jvm, offset, buffer)?;
+                    if role == Role::Worker && self.plan.demotes_buffers() {
+                        cache::demote(buffer);
+                    }
+                    Ok(())
                 }
-            };
-            if wants_demotion && role == Role::Worker && self.plan.helpers >= MANY_CACHES {
-                cache::demote(buffer);
             }
-            Ok(())
         });
         if let Err(failure) = result {
             // An exception that is pending on a worker would reach nobody.

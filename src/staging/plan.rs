@@ -41,9 +41,8 @@ impl Plan {
         is_async: bool,
         workers: usize,
     ) -> Option<Self> {
-        // On two cores the one worker often lands on the caller's, which only a longer copy repays.
-        let shared_from = if workers == 1 { 4 * SMALLEST_CHUNK } else { 2 * SMALLEST_CHUNK };
-        let helpers = if size < shared_from { 0 } else { workers.min(size / SMALLEST_CHUNK) };
+        let helpers =
+            if size < 2 * SMALLEST_CHUNK { 0 } else { workers.min(size / SMALLEST_CHUNK) };
         let smallest = match direction {
             // The driver uses a direct buffer in place, which takes several of our threads to beat.
             _ if is_direct && helpers < 2 => return None,
@@ -57,9 +56,16 @@ impl Plan {
         (size >= smallest).then_some(Self { size, chunk, piece, helpers })
     }
 
-    /// Whether the copy is small beside the caches of the threads that share it.
-    pub fn fits_caches(&self) -> bool {
-        self.size <= self.helpers * 4 * MIB
+    /// Whether to fill buffers past the caches. In the largest uploads the array's own bytes push
+    /// them out, and the second pass costs more than it saves.
+    pub fn bypasses_caches(&self) -> bool {
+        self.size <= self.helpers * 8 * MIB
+    }
+
+    /// Whether workers should evict buffers that they have drained. With few workers, or in a large
+    /// download, the bus gains less than that costs.
+    pub fn demotes_buffers(&self) -> bool {
+        self.helpers >= 4 && self.size <= self.helpers * 4 * MIB
     }
 
     pub fn chunks(&self) -> usize {
