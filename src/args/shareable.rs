@@ -16,6 +16,7 @@ const FABRIC_BYTES: usize = 64;
 
 /// A descriptor or a HANDLE is the Pointer's own value. A fabric handle is what it points at.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "one lives on the stack, for one call")]
 pub enum Shareable {
     Value(Pointer),
     Fabric(HostIn),
