@@ -4,11 +4,10 @@ use std::fmt::Arguments;
 use std::io::Write;
 use std::sync::atomic::{AtomicI32, Ordering};
 
-/// The ordinals of `jcuda.LogLevel`.
+/// The ordinals of `jcuda.LogLevel` at which we log.
 #[derive(Clone, Copy)]
 pub enum Level {
     Error = 1,
-    Warning = 2,
     Debug = 4,
     Trace = 5,
     DebugTrace = 6,

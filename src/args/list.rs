@@ -5,6 +5,7 @@ use std::fmt::{self, Debug};
 use super::value::{load_by_value, new_object};
 use super::{Create, HostInOut, ObjectArg, Param, Pointer, Succeeded, Value};
 use crate::cuda::Opaque;
+use crate::cuda::driver::output;
 use crate::error::{Exception, Result};
 use crate::jvm::{Array, Element, Obj, Objects};
 use crate::memory::Scratch;
@@ -122,6 +123,20 @@ impl<E: Element> OutNumbers<E> {
     pub fn require(&mut self, count: impl Into<Count>) -> Result {
         self.items = self.array.prefix(count.into().within(self.array.length(), self.at)?)?;
         Ok(())
+    }
+}
+
+type GetBytes<H> = (H, OutNumbers<u8>);
+
+/// The body of a compiler's getter, which takes no size: `size_of` is asked for it first.
+///
+/// An empty log may have size 0 and still get its NUL, which lands in the block's slack.
+pub fn sized_by<H: Copy>(
+    size_of: fn(H, &mut usize) -> Result,
+) -> impl Fn(&mut GetBytes<H>, Cuda<GetBytes<H>>) -> Result {
+    move |args, get| {
+        args.1.require(output(|size| size_of(args.0, size))?)?;
+        get(args)
     }
 }
 

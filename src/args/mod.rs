@@ -28,7 +28,8 @@ pub use jit::{Jit, JitOptions, RawJitValues};
 pub use kernel::{Extra, KernelArgs, Provided};
 pub use lent::{Filled, Fills, Lends, Lent, LentList, Loan, Loans};
 pub use list::{
-    Count, InOutCount, List, Numbers, OutList, OutNumbers, PointerList, exactly, with_nulls,
+    Count, InOutCount, List, Numbers, OutList, OutNumbers, PointerList, exactly, sized_by,
+    with_nulls,
 };
 pub use param::{Param, Site};
 pub use pointer::{Memory, OutHost, Pointer, Target};

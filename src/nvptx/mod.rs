@@ -3,8 +3,8 @@
 mod linked;
 
 use self::linked::NVPTX;
-use crate::args::{InOut, OptionList, Out, OutNumbers, PtxText};
-use crate::cuda::driver::output;
+use crate::args::{InOut, OptionList, Out, OutNumbers, PtxText, sized_by};
+
 use crate::error::Result;
 use crate::native::Cuda;
 use crate::{api, functions, handles};
@@ -67,16 +67,4 @@ fn destroy(
     destroy: Cuda<(InOut<nvPTXCompilerHandle>,)>,
 ) -> Result {
     destroy(args).map(|()| args.0.value = nvPTXCompilerHandle(0))
-}
-
-type Getter = (nvPTXCompilerHandle, OutNumbers<u8>);
-
-/// The getters take no size. An empty log has size 0, and its NUL lands in our block's slack.
-fn sized_by(
-    size_of: fn(nvPTXCompilerHandle, &mut usize) -> Result,
-) -> impl Fn(&mut Getter, Cuda<Getter>) -> Result {
-    move |args, get| {
-        args.1.require(output(|size| size_of(args.0, size))?)?;
-        get(args)
-    }
 }

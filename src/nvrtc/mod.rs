@@ -2,7 +2,7 @@
 
 use crate::args::{
     Capacity::Queried, InOut, OptionList, Out, OutChars, OutNumbers, OutOrZero, OutText, Text,
-    TextList, exactly, with_nulls,
+    TextList, exactly, sized_by, with_nulls,
 };
 use crate::cuda::NVRTC;
 use crate::cuda::driver::output;
@@ -37,18 +37,18 @@ natives! {
     nvrtcGetPTX(prog: nvrtcProgram, ptx: OutChars[Queried]) => around(text(nvrtcGetPTXSize));
     nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: OutOrZero<usize>);
     nvrtcGetCUBIN(prog: nvrtcProgram, cubin: OutNumbers<u8>[0])
-        => around(binary(nvrtcGetCUBINSize));
+        => around(sized_by(nvrtcGetCUBINSize));
     nvrtcGetLTOIRSize(prog: nvrtcProgram, LTOIRSizeRet: OutOrZero<usize>);
     nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: OutNumbers<u8>[0])
-        => around(binary(nvrtcGetLTOIRSize));
+        => around(sized_by(nvrtcGetLTOIRSize));
     nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: OutOrZero<usize>);
     nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: OutNumbers<u8>[0])
-        => around(binary(nvrtcGetOptiXIRSize));
+        => around(sized_by(nvrtcGetOptiXIRSize));
 
     // CUDA 13 has only the newer names, which give the same bytes in 12.
     nvrtcGetNVVMSize = nvrtcGetLTOIRSize(prog: nvrtcProgram, nvvmSizeRet: OutOrZero<usize>);
     nvrtcGetNVVM = nvrtcGetLTOIR(prog: nvrtcProgram, nvvm: OutNumbers<u8>[0])
-        => around(binary(nvrtcGetLTOIRSize));
+        => around(sized_by(nvrtcGetLTOIRSize));
 }
 
 functions! { NVRTC;
@@ -72,19 +72,11 @@ fn list_targets(args: &mut (OutNumbers<i32>,), list: Cuda<(OutNumbers<i32>,)>) -
 
 type SizeQuery = fn(nvrtcProgram, &mut usize) -> Result;
 type GetText = (nvrtcProgram, OutChars);
-type GetBinary = (nvrtcProgram, OutNumbers<u8>);
 
 /// NVRTC's getters take no size, so it is asked for first.
 fn text(size_of: SizeQuery) -> impl Fn(&mut GetText, Cuda<GetText>) -> Result {
     move |args, get| {
         args.1.reserve(output(|size| size_of(args.0, size))?)?;
-        get(args)
-    }
-}
-
-fn binary(size_of: SizeQuery) -> impl Fn(&mut GetBinary, Cuda<GetBinary>) -> Result {
-    move |args, get| {
-        args.1.require(output(|size| size_of(args.0, size))?)?;
         get(args)
     }
 }

@@ -10,7 +10,7 @@ pub const SMALLEST: usize = 2 * KIB;
 /// The unit in which pinned memory is registered and shared out.
 pub const SLOT_BYTES: usize = 2 * MIB;
 
-/// A copy up to this size is one chunk. A larger one gets a worker for each such share.
+/// A copy up to this size is one chunk. From twice this, it gets a worker for each such share.
 const SMALLEST_CHUNK: usize = 128 * KIB;
 const MOST_SLOTS: usize = 12;
 
