@@ -52,6 +52,8 @@ pub struct Scratch<T: Plain = u8> {
 
 // SAFETY: the block is owned, like a `Box`.
 unsafe impl<T: Plain> Send for Scratch<T> {}
+// SAFETY: as above.
+unsafe impl<T: Plain> Sync for Scratch<T> {}
 
 impl<T: Plain> Scratch<T> {
     /// Sizes come from Java, so running out of memory is an `OutOfMemoryError`, not an abort.

@@ -5,7 +5,6 @@
 
 use std::cell::Cell;
 
-use super::java_walk::Lane;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::memory::Scratch;
@@ -16,7 +15,7 @@ pub const MAX_PARAMETERS: usize = 4096;
 pub const MAX_CELLS: usize = 2 * MAX_PARAMETERS;
 
 /// The extra line keeps the cells from sharing one set of the processor's cache.
-const STRIDE: usize = CELL_BYTES + 64;
+pub const STRIDE: usize = CELL_BYTES + 64;
 /// Only the pages that are touched become resident: usually one for each cell.
 const CELLS_PER_BLOCK: usize = 32;
 const KEPT_BLOCKS: usize = 4;
@@ -29,10 +28,6 @@ pub struct Arena {
     slots_in_use: usize,
     /// The bytes written to each cell that is in use.
     cells_in_use: Vec<usize>,
-    /// Whether slot `n` points at one word in cell `n`, for all that are in use. Such an arena is
-    /// not wiped after a launch, since the next one usually just overwrites the words.
-    holds_words: bool,
-    lane: Option<Lane>,
 }
 
 thread_local!(static IDLE: Cell<Option<Box<Arena>>> = const { Cell::new(None) });
@@ -43,15 +38,7 @@ impl Arena {
         let (mut slots, zeroes) = (Scratch::zeroed(MAX_PARAMETERS)?, Scratch::zeroed(CELL_BYTES)?);
         slots.fill(zeroes.address());
         let cells_in_use = Vec::with_capacity(KEPT_BLOCKS * CELLS_PER_BLOCK);
-        Ok(Box::new(Self {
-            slots,
-            zeroes,
-            blocks: Vec::new(),
-            slots_in_use: 0,
-            cells_in_use,
-            holds_words: false,
-            lane: None,
-        }))
+        Ok(Box::new(Self { slots, zeroes, blocks: Vec::new(), slots_in_use: 0, cells_in_use }))
     }
 
     pub fn table(&self) -> usize {
@@ -93,21 +80,14 @@ impl Arena {
         word.map_or(0, usize::from_ne_bytes)
     }
 
-    /// Wipes all but the first `kept` slots and cells.
-    #[inline]
-    fn truncate(&mut self, kept: usize) {
-        self.slots[kept..self.slots_in_use].fill(self.zeroes.address());
-        self.slots_in_use = kept;
-        for number in kept..self.cells_in_use.len() {
+    fn wipe(&mut self) {
+        self.slots[..self.slots_in_use].fill(self.zeroes.address());
+        self.slots_in_use = 0;
+        for number in 0..self.cells_in_use.len() {
             self.cell(number).fill(0);
         }
-        self.cells_in_use.truncate(kept);
-    }
-
-    fn wipe(&mut self) {
-        self.truncate(0);
+        self.cells_in_use.clear();
         self.blocks.truncate(KEPT_BLOCKS);
-        self.holds_words = false;
     }
 }
 
@@ -121,51 +101,14 @@ impl Borrowed {
     }
 
     #[inline]
-    fn as_left(&mut self) -> &mut Arena {
-        self.0.as_mut().expect("present until dropped")
-    }
-
-    /// The arena, with nothing of an earlier launch in it.
     pub fn arena(&mut self) -> &mut Arena {
-        let arena = self.as_left();
-        if arena.holds_words {
-            arena.wipe();
-        }
-        arena
-    }
-
-    #[inline]
-    pub fn lane(&mut self) -> &mut Option<Lane> {
-        &mut self.as_left().lane
-    }
-
-    /// Makes each word a parameter, and gives the address of the table.
-    #[inline]
-    pub fn set_words(&mut self, words: &[[u8; 8]]) -> Result<usize> {
-        let arena = self.as_left();
-        arena.holds_words = true;
-        if arena.slots_in_use > words.len() {
-            arena.truncate(words.len());
-        }
-        while arena.slots_in_use < words.len() {
-            let cell = arena.take_cell(size_of::<u64>())?;
-            let address = arena.cell(cell).as_ptr() as usize;
-            arena.push_slot(address);
-        }
-        for (number, word) in words.iter().enumerate() {
-            arena.cell(number)[..word.len()].copy_from_slice(word);
-        }
-        Ok(arena.table())
+        self.0.as_mut().expect("present until dropped")
     }
 }
 
 impl Drop for Borrowed {
-    #[inline]
     fn drop(&mut self) {
-        let arena = self.as_left();
-        if !arena.holds_words {
-            arena.wipe();
-        }
+        self.arena().wipe();
         IDLE.set(self.0.take());
     }
 }

@@ -8,6 +8,7 @@ use std::fmt;
 
 use self::arena::{Arena, Borrowed, CELL_BYTES, MAX_CELLS, MAX_PARAMETERS};
 pub use self::extra::Extra;
+use self::java_walk::Filled;
 use super::mirror::{MAX_DEPTH, too_deep};
 use super::pointer::Elements;
 use super::{ObjectArg, Param, Pointer, Target};
@@ -96,7 +97,6 @@ impl Walk<'_> {
     }
 
     /// Gives the address of the table for `kernelParams`.
-    #[inline(never)]
     fn parameters(&mut self, list: &Obj<Pointer>, kernel: Opaque) -> Result<usize> {
         let mut provided = settings::debug().then(Vec::new);
         let bare = self.list(list, |arena, address, behind| {
@@ -150,7 +150,21 @@ impl Walk<'_> {
 /// The `kernelParams` of a launch. Its rule is the kernel, which debug mode compares it with.
 pub struct KernelArgs {
     table: Opaque,
-    arena: Borrowed,
+    values: Values,
+}
+
+enum Values {
+    Common(Filled),
+    General(Borrowed),
+}
+
+impl KernelArgs {
+    #[inline(never)]
+    fn walk(at: Param, list: &Obj<Pointer>, kernel: Opaque) -> Result<Self> {
+        let mut arena = Borrowed::take()?;
+        let table = Walk { arena: arena.arena(), at }.parameters(list, kernel)?;
+        Ok(Self { table: Opaque(table), values: Values::General(arena) })
+    }
 }
 
 impl ObjectArg for KernelArgs {
@@ -159,15 +173,12 @@ impl ObjectArg for KernelArgs {
     type Rule = Opaque;
     type C = Opaque;
 
-    #[inline]
+    #[inline(always)]
     fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
-        let mut arena = Borrowed::take()?;
-        let quick = if settings::debug() { None } else { java_walk::fill(&mut arena, &list)? };
-        let table = match quick {
-            Some(table) => table,
-            None => Walk { arena: arena.arena(), at }.parameters(&list, kernel)?,
-        };
-        Ok(Self { table: Opaque(table), arena })
+        match if settings::debug() { None } else { java_walk::fill(&list)? } {
+            Some(lane) => Ok(Self { table: Opaque(lane.table()), values: Values::Common(lane) }),
+            None => Self::walk(at, &list, kernel),
+        }
     }
 
     #[inline]
@@ -178,6 +189,9 @@ impl ObjectArg for KernelArgs {
 
 impl fmt::Debug for KernelArgs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.arena.fmt(f)
+        match &self.values {
+            Values::Common(lane) => lane.fmt(f),
+            Values::General(arena) => arena.fmt(f),
+        }
     }
 }

@@ -76,23 +76,3 @@ fn two_arenas_in_use_at_once_share_nothing() {
     drop(inner);
     assert_eq!(outer.arena().word_at(value).to_ne_bytes(), [mark(0); 8]);
 }
-
-#[test]
-fn words_replace_those_of_longer_shorter_and_general_launches() {
-    for (round, count) in [12, 3, 40, 0, 64, 5].into_iter().enumerate() {
-        let words: Vec<_> = (0..count).map(|cell| [mark(round + cell); 8]).collect();
-        let mut borrowed = Borrowed::take().unwrap();
-        borrowed.set_words(&words).unwrap();
-        for (slot, word) in words.iter().chain(&[[0; 8]]).enumerate() {
-            let (value, rest) = behind(borrowed.as_left(), slot).unwrap().split_at(8);
-            assert_eq!(value, word);
-            assert!(rest.iter().all(|&byte| byte == 0));
-        }
-        drop(borrowed);
-        if round % 2 == 1 {
-            let mut general = Borrowed::take().unwrap();
-            fill(general.arena(), &[2, 100]);
-            assert_eq!(behind(general.arena(), 0).unwrap()[..4], [mark(0), mark(0), 0, 0]);
-        }
-    }
-}

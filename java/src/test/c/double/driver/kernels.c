@@ -180,3 +180,15 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   TRY(launch_describe(&launch, &work));
   return stream_submit(stream, work);
 }
+
+// Unlike the real call, this lets the launches share a device.
+CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS* launches, unsigned count,
+                                              unsigned flags) {
+  (void)flags;
+  for (const CUDA_LAUNCH_PARAMS* at = launches; at < launches + count; at++) {
+    TRY(cuLaunchKernel(at->function, at->gridDimX, at->gridDimY, at->gridDimZ, at->blockDimX,
+                       at->blockDimY, at->blockDimZ, at->sharedMemBytes, at->hStream,
+                       at->kernelParams, NULL));
+  }
+  return CUDA_SUCCESS;
+}

@@ -63,6 +63,10 @@ final class Echo {
   byte[] launch(Pointer parameters, Pointer extra) {
     ok(cuMemsetD8(out, (byte) 0x5a, bytes));
     ok(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, null, parameters, extra));
+    return received();
+  }
+
+  byte[] received() {
     return filled(new byte[bytes], seen -> ok(cuMemcpyDtoH(Pointer.to(seen), out, bytes)));
   }
 

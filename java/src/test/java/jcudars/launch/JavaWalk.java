@@ -3,16 +3,22 @@ package jcudars.launch;
 import static jcudars.driver.Gpu.kernelOf;
 import static jcudars.driver.Gpu.launch;
 import static jcudars.harness.Statuses.ok;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
 
 /** The natives' fast path for common parameters, which they load after many launches. */
 final class JavaWalk {
+  static final int FIRST_CELL = 16;
+
   private static final String CLASS = "jcuda.LaunchWalk";
   private static final int LAUNCHES_BEFORE_USE = 2000;
 
@@ -27,24 +33,26 @@ final class JavaWalk {
     for (int i = 0; i <= LAUNCHES_BEFORE_USE; i++) {
       ok(launch(idle, 1));
     }
-    assertNotNull(words());
+    assertEquals(1, lanes().size());
   }
 
-  /** Where the walk leaves its results for the natives. */
-  static ByteBuffer words() {
-    return (ByteBuffer) call("lanes", new Class<?>[0]);
+  /** Where the walk leaves its results. The thread that called {@link #load} has the first. */
+  static List<ByteBuffer> lanes() {
+    try {
+      Field field = Class.forName(CLASS).getDeclaredField("LANES");
+      field.setAccessible(true);
+      return Stream.of((ByteBuffer[]) field.get(null)).filter(Objects::nonNull).toList();
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** Whether the walk takes this list, and does not leave it to the natives. */
   static boolean accepts(Pointer list) {
-    return (int) call("walk", new Class<?>[] {Object.class, int.class}, list, 0) >= 0;
-  }
-
-  private static Object call(String name, Class<?>[] types, Object... arguments) {
     try {
-      Method method = Class.forName(CLASS).getDeclaredMethod(name, types);
-      method.setAccessible(true);
-      return method.invoke(null, arguments);
+      Method walk = Class.forName(CLASS).getDeclaredMethod("walk", Object.class, int.class);
+      walk.setAccessible(true);
+      return (int) walk.invoke(null, list, 0) >= 0;
     } catch (ReflectiveOperationException e) {
       throw new AssertionError(e);
     }

@@ -10,14 +10,12 @@ import static jcudars.harness.Statuses.ok;
 import static jcudars.launch.Echo.bytesOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
@@ -71,12 +69,12 @@ class WalksAgreeTest {
     JavaWalk.load();
     for (Sample sample : samples) {
       assertEquals(sample.isCommon, JavaWalk.accepts(sample.list));
-      ByteBuffer words = JavaWalk.words();
-      words.put(0, new byte[words.capacity()]);
+      ByteBuffer lane = JavaWalk.lanes().get(0);
+      lane.putLong(JavaWalk.FIRST_CELL, 0);
       assertArrives(sample);
-      long first = addressOf(sample.echo.out);
-      assertTrue(
-          IntStream.range(0, words.capacity() / 8).anyMatch(i -> words.getLong(8 * i) == first),
+      assertEquals(
+          addressOf(sample.echo.out),
+          lane.getLong(JavaWalk.FIRST_CELL),
           "The launch did not call the Java walk");
     }
   }
