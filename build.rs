@@ -1,25 +1,29 @@
-//! Compiles the Java half of the launch path, and links NVIDIA's PTX compiler.
+//! Compiles the Java classes that the natives embed, and links NVIDIA's PTX compiler.
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const LAUNCH_WALK: &str = "java/src/launch/java/jcuda/LaunchWalk.java";
+const EMBEDDED: [&str; 2] = [
+    "java/src/embedded/java/jcuda/ArrayTouch.java",
+    "java/src/embedded/java/jcuda/LaunchWalk.java",
+];
 
 fn variable(name: &str) -> String {
     env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"))
 }
 
-fn compile_launch_walk() {
-    println!("cargo::rerun-if-changed={LAUNCH_WALK}");
+fn compile_embedded_classes() {
+    EMBEDDED.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
     let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
     let javac = home.map_or("javac".into(), |home| Path::new(&home).join("bin").join("javac"));
     let status = Command::new(&javac)
         .args(["--release", "8", "-Xlint:all,-options", "-Werror", "-d"])
-        .args([&variable("OUT_DIR"), LAUNCH_WALK])
+        .arg(variable("OUT_DIR"))
+        .args(EMBEDDED)
         .status()
         .unwrap_or_else(|error| panic!("cannot run {}: {error}; install a JDK", javac.display()));
-    assert!(status.success(), "javac failed on {LAUNCH_WALK}");
+    assert!(status.success(), "javac failed on {EMBEDDED:?}");
 }
 
 /// The archive is in `.cache/nvptx/<os>-<arch>`, or in the folder that `JCUDA_NVPTX_DIR` names.
@@ -47,7 +51,7 @@ fn link_ptx_compiler() {
 
 fn main() {
     println!("cargo::rustc-check-cfg=cfg(nvptx_linked)");
-    compile_launch_walk();
+    compile_embedded_classes();
     if env::var_os("CARGO_FEATURE_NVPTX").is_some() {
         link_ptx_compiler();
     }

@@ -37,7 +37,7 @@ BUILD_FILES = (
     "Cargo.toml",
     "Cargo.lock",
     "build.rs",
-    "java/src/launch",
+    "java/src/embedded",
     "tools/pins.py",
     "tools/toolchain.py",
 )

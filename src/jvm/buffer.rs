@@ -173,6 +173,13 @@ impl<H: Holder> Bytes<H> {
         }
     }
 
+    pub fn array(&self) -> Option<&H> {
+        match &self.store {
+            Store::Heap(array, _) => Some(array),
+            Store::Direct(_) => None,
+        }
+    }
+
     /// The address, if the memory is direct and so has one that lasts.
     pub fn address(&self) -> Option<usize> {
         match self.store {

@@ -152,6 +152,7 @@ parameters!(0:);
 parameters!(1: A 0);
 parameters!(2: A 0, B 1);
 parameters!(3: A 0, B 1, C 2);
+parameters!(4: A 0, B 1, C 2, D 3);
 
 #[derive(Clone, Copy)]
 enum Kind {

@@ -1,4 +1,4 @@
-//! Keeps staging buffers out of the cores' private caches.
+//! Moves staging buffers into and out of the cores' private caches.
 //!
 //! The bus must ask a core for every line that it holds. With the lines spread over many cores,
 //! that cut the rate of 16 MiB copies to a half or less.
@@ -15,11 +15,12 @@ pub fn fill_bypassing(
     use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
 
     /// Small enough to stay in the first-level cache between the two passes.
-    const RELAY_BYTES: usize = 16 * 1024;
+    const RELAY_BYTES: usize = 32 * 1024;
     #[repr(align(64))]
     struct Relay([u8; RELAY_BYTES]);
+    thread_local!(static IDLE: std::cell::Cell<Option<Box<Relay>>> = const { std::cell::Cell::new(None) });
 
-    let mut relay = Relay([0; RELAY_BYTES]);
+    let mut relay = IDLE.take().unwrap_or_else(|| Box::new(Relay([0; RELAY_BYTES])));
     let result = buffer.chunks_mut(RELAY_BYTES).enumerate().try_for_each(|(index, part)| {
         let relay = &mut relay.0[..part.len()];
         read(index * RELAY_BYTES, relay)?;
@@ -37,6 +38,7 @@ pub fn fill_bypassing(
     });
     // SAFETY: every x86-64 processor has the instruction.
     unsafe { _mm_sfence() };
+    IDLE.set(Some(relay));
     result
 }
 
@@ -65,3 +67,26 @@ pub fn demote(buffer: &[u8]) {
 
 #[cfg(not(target_arch = "x86_64"))]
 pub fn demote(_buffer: &[u8]) {}
+
+/// Asks for a buffer that is about to be filled, through several pages abreast.
+#[cfg(target_arch = "x86_64")]
+pub fn claim(buffer: &[u8]) {
+    const PAGE: usize = 4096;
+    for band in buffer.chunks_exact(8 * PAGE) {
+        for line in (0..PAGE).step_by(64) {
+            for page in band.chunks_exact(PAGE) {
+                // SAFETY: as in `demote`.
+                unsafe {
+                    std::arch::asm!(
+                        "prefetchw [{}]",
+                        in(reg) &page[line],
+                        options(nostack, readonly, preserves_flags),
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub fn claim(_buffer: &[u8]) {}

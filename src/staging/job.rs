@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Mutex};
 
-use super::cache;
-use super::plan::{Direction, Plan};
+use super::manner::Manner;
+use super::plan::Plan;
 use super::pool::Ring;
 use crate::args::Memory;
 use crate::error::{Exception, Failure, Result};
@@ -21,15 +21,12 @@ pub enum Role {
     Worker,
 }
 
-/// With this many workers, the caller does more good by feeding the bus promptly than by copying.
-const FULL_STAFF: usize = 8;
-
 /// What `next` holds once no more pieces may be claimed.
 const CLOSED: usize = usize::MAX;
 
 pub struct Pieces {
-    pub direction: Direction,
     pub plan: Plan,
+    manner: Manner,
     host: Bytes<Global<Object>>,
     offset: usize,
     /// Chunk `n` uses buffer `n` modulo their number.
@@ -39,7 +36,6 @@ pub struct Pieces {
     open: AtomicUsize,
     /// The finished pieces of each chunk.
     finished: Vec<AtomicUsize>,
-    workers: AtomicUsize,
     failure: Mutex<Option<Failure>>,
 }
 
@@ -70,15 +66,6 @@ impl Pieces {
         self.next.load(Acquire) < self.plan.pieces_in(self.plan.chunks())
     }
 
-    /// Counts a worker in. It stays until every piece is claimed.
-    pub fn join(&self) {
-        self.workers.fetch_add(1, Release);
-    }
-
-    pub fn is_well_staffed(&self) -> bool {
-        self.workers.load(Acquire) >= FULL_STAFF
-    }
-
     /// Copies one piece, and gives false if none is open.
     pub fn work(&self, jvm: Jvm, role: Role) -> bool {
         let place = if role == Role::Worker { "copy-worker" } else { "a copy" };
@@ -92,20 +79,8 @@ impl Pieces {
             // SAFETY: the claim makes this part of the buffer ours until the piece is counted as
             // finished, and `Job` keeps the ring borrowed until every claimed piece is.
             let buffer = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, bytes.len()) };
-            let offset = self.offset + bytes.start;
-            match self.direction {
-                Direction::Upload if self.plan.bypasses_caches() => {
-                    cache::fill_bypassing(buffer, |at, part| self.host.read(jvm, offset + at, part))
-                }
-                Direction::Upload => self.host.read(jvm, offset, buffer),
-                Direction::Download => {
-                    self.host.write(jvm, offset, buffer)?;
-                    if role == Role::Worker && self.plan.demotes_buffers() {
-                        cache::demote(buffer);
-                    }
-                    Ok(())
-                }
-            }
+            let host = (&self.host, self.offset + bytes.start);
+            self.manner.transfer(self.plan.direction, host, buffer, jvm)
         });
         if let Err(failure) = result {
             // An exception that is pending on a worker would reach nobody.
@@ -128,22 +103,21 @@ pub struct Job<'ring>(Arc<Pieces>, PhantomData<&'ring Ring>);
 impl<'ring> Job<'ring> {
     pub fn new(
         memory: &Memory,
-        direction: Direction,
         plan: Plan,
+        manner: Manner,
         ring: &'ring Ring,
         jvm: Jvm,
     ) -> Result<Self> {
         memory.bytes.prepare_for_workers(jvm)?;
         let pieces = Pieces {
-            direction,
             plan,
+            manner: manner.prepared(jvm),
             host: memory.bytes.shared()?,
             offset: memory.offset,
             buffers: ring.buffers(&plan),
             next: AtomicUsize::new(0),
             open: AtomicUsize::new(0),
             finished: (0..plan.chunks()).map(|_| AtomicUsize::new(0)).collect(),
-            workers: AtomicUsize::new(0),
             failure: Mutex::new(None),
         };
         Ok(Self(Arc::new(pieces), PhantomData))

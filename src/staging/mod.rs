@@ -5,11 +5,13 @@
 //! is unusual, or goes wrong, is left to the plain call, which then gives its own error code.
 
 mod cache;
+mod contest;
 mod job;
+mod manner;
 mod pipeline;
 mod plan;
 mod pool;
-
+mod touch;
 mod workers;
 
 use self::job::Job;
@@ -23,6 +25,8 @@ use crate::jvm::Jvm;
 
 /// The stream on which synchronous copies are ordered.
 const LEGACY_STREAM: Opaque = Opaque(0);
+/// The driver reads a source up to this size at once, without waiting for earlier work.
+const LARGEST_INLINE: usize = 64 << 10;
 
 /// One linear copy, apart from its host side.
 pub struct Transfer {
@@ -34,8 +38,7 @@ pub struct Transfer {
 
 /// The calling thread's context.
 struct Context {
-    handle: Opaque,
-    /// Unlike the handle, this changes when a primary context is reset.
+    /// Unlike its handle, this changes when a primary context is reset.
     id: u64,
     device: i32,
 }
@@ -58,28 +61,26 @@ impl Transfer {
 
     fn try_stage(&self, memory: &Memory, direction: Direction, jvm: Jvm) -> Result<bool> {
         let is_direct = memory.address().is_some();
-        let Some(plan) =
-            Plan::new(self.size, direction, is_direct, self.stream.is_some(), workers::limit())
-        else {
+        let (is_async, workers) = (self.stream.is_some(), workers::on_call(self.size));
+        let Some(plan) = Plan::new(self.size, direction, is_direct, is_async, workers) else {
             return Ok(false);
         };
         let Ok(_relaxed) = RelaxedCapture::begin() else { return Ok(false) };
         let Ok(Some(context)) = self.ordinary_context(memory) else { return Ok(false) };
         let is_single = plan.chunks() == 1;
-        // Earlier work is awaited first, so that no worker and no ring is tied up meanwhile.
-        if !is_single && driver::cuStreamSynchronize(self.queue()).is_err() {
+        // Earlier work may yet write to a source, and no worker should be tied up meanwhile.
+        let waits = !is_single || (direction == Direction::Upload && self.size > LARGEST_INLINE);
+        if waits && driver::cuStreamSynchronize(self.queue()).is_err() {
             return Ok(false);
         }
         let Some(mut ring) = Ring::take(&context, &plan, is_direct) else { return Ok(false) };
-        let result = if is_single {
-            self.in_one_chunk(memory, direction, &mut ring.first_buffer()[..self.size], jvm)
-        } else {
-            pipeline::run(
-                &Job::new(memory, direction, plan, &ring, jvm)?,
-                self.device,
-                self.queue(),
-                jvm,
-            )
+        let result = match ring.first_slot() {
+            Some(slot) if is_single => {
+                self.in_one_chunk(memory, direction, &mut slot[..self.size], jvm)
+            }
+            _ => contest::run(&plan, memory.bytes.element_size(), |manner| {
+                pipeline::run(&Job::new(memory, plan, manner, &ring, jvm)?, self, jvm)
+            }),
         };
         match result {
             Err(Failure::Cuda(_)) => Ok(false),
@@ -95,13 +96,13 @@ impl Transfer {
     fn ordinary_context(&self, memory: &Memory) -> Result<Option<Context>> {
         let handle = output(driver::cuCtxGetCurrent)?;
         let id = output(|id| driver::cuCtxGetId(handle, id))?;
-        let context = Context { handle, id, device: output(driver::cuCtxGetDevice)? };
+        let context = Context { id, device: output(driver::cuCtxGetDevice)? };
         let (mut base, mut size) = (0, 0);
         driver::cuMemGetAddressRange(&mut base, &mut size, self.device as u64)?;
         let is_pageable =
             |address| Whereabouts::of(address).is_ok_and(|at| at.is_unknown_to_cuda());
         let is_ordinary = self.size <= (base as usize + size).saturating_sub(self.device)
-            && Whereabouts::of(self.device)?.is_device_memory_of(context.handle, context.device)
+            && Whereabouts::of(self.device)?.is_device_memory_of(handle, context.device)
             && memory
                 .address()
                 .is_none_or(|start| is_pageable(start) && is_pageable(start + self.size - 1))

@@ -2,7 +2,7 @@
 
 use super::job::{Job, Role};
 use super::plan::Direction;
-use super::workers;
+use super::{Transfer, workers};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, output};
 use crate::error::{Failure, Result};
@@ -14,8 +14,7 @@ const DISABLE_TIMING: u32 = 2;
 /// The chunks on the bus. Dropping it waits for them, so that their buffers can be reused.
 struct Bus<'job> {
     job: &'job Job<'job>,
-    device: usize,
-    stream: Opaque,
+    transfer: &'job Transfer,
     /// One for each buffer. They are made for each copy, since they die with their context.
     events: Vec<Opaque>,
     issued: usize,
@@ -26,29 +25,30 @@ impl Bus<'_> {
     fn issue(&mut self) -> Result {
         let chunk = self.issued;
         let bytes = self.job.plan.chunk_bytes(chunk);
-        let (device, buffer) =
-            ((self.device + bytes.start) as u64, Opaque(self.job.buffer_of(chunk)));
-        self.issued += 1;
-        match self.job.direction {
-            Direction::Upload => {
-                driver::cuMemcpyHtoDAsync(device, buffer, bytes.len(), self.stream)
-            }
-            Direction::Download => {
-                driver::cuMemcpyDtoHAsync(buffer, device, bytes.len(), self.stream)
-            }
-        }?;
-        // An upload needs news only of a buffer that will be filled again, and of the last chunk.
+        let device = (self.transfer.device + bytes.start) as u64;
+        let (buffer, stream) = (Opaque(self.job.buffer_of(chunk)), self.transfer.queue());
         let (chunks, buffers) = (self.job.plan.chunks(), self.job.buffers());
-        if self.job.direction == Direction::Upload
-            && (chunks - buffers..chunks - 1).contains(&chunk)
-        {
-            return Ok(());
+        self.issued += 1;
+        match self.job.plan.direction {
+            Direction::Download => driver::cuMemcpyDtoHAsync(buffer, device, bytes.len(), stream)?,
+            // This waits for all the chunks, at less cost than an event.
+            Direction::Upload if self.issued == chunks && self.transfer.stream.is_none() => {
+                return driver::cuMemcpyHtoD(device, buffer, bytes.len())
+                    .map(|()| self.landed = chunks);
+            }
+            Direction::Upload => {
+                driver::cuMemcpyHtoDAsync(device, buffer, bytes.len(), stream)?;
+                // News is needed only of a buffer that will be filled again, and of the last chunk.
+                if (chunks - buffers..chunks - 1).contains(&chunk) {
+                    return Ok(());
+                }
+            }
         }
         let event = &mut self.events[chunk % buffers];
         if event.0 == 0 {
             *event = output(|event| driver::cuEventCreate(event, DISABLE_TIMING))?;
         }
-        driver::cuEventRecord(*event, self.stream)
+        driver::cuEventRecord(*event, stream)
     }
 
     fn event_of(&self, chunk: usize) -> Opaque {
@@ -78,7 +78,7 @@ impl Drop for Bus<'_> {
     fn drop(&mut self) {
         // If these fail, the context is lost and has stopped all work.
         if self.landed < self.issued {
-            let _ = driver::cuStreamSynchronize(self.stream);
+            let _ = driver::cuStreamSynchronize(self.transfer.queue());
         }
         for &event in self.events.iter().filter(|event| event.0 != 0) {
             let _ = driver::cuEventDestroy(event);
@@ -87,11 +87,11 @@ impl Drop for Bus<'_> {
 }
 
 /// The threads and the bus are two stages, and the first may be a ring's length ahead.
-pub fn run(job: &Job<'_>, device: usize, stream: Opaque, jvm: Jvm) -> Result {
+pub fn run(job: &Job<'_>, transfer: &Transfer, jvm: Jvm) -> Result {
     let mut bus =
-        Bus { job, device, stream, events: vec![Opaque(0); job.buffers()], issued: 0, landed: 0 };
+        Bus { job, transfer, events: vec![Opaque(0); job.buffers()], issued: 0, landed: 0 };
     let chunks = job.plan.chunks();
-    let (threads_ahead, bus_ahead) = match job.direction {
+    let (threads_ahead, bus_ahead) = match job.plan.direction {
         Direction::Upload => (job.buffers(), 0),
         Direction::Download => (0, job.buffers()),
     };
@@ -107,7 +107,7 @@ pub fn run(job: &Job<'_>, device: usize, stream: Opaque, jvm: Jvm) -> Result {
             bus.issue()?;
         } else if needs_buffers && bus.poll()? {
             job.open(bus.landed + threads_ahead);
-        } else if job.is_well_staffed() || !job.work(jvm, Role::Caller) {
+        } else if !job.work(jvm, Role::Caller) {
             std::thread::yield_now();
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::manner::Manner::{self, Plain, ReadingAhead, SparingTheBus};
+
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
@@ -10,9 +12,12 @@ pub const SMALLEST: usize = 2 * KIB;
 /// The unit in which pinned memory is registered and shared out.
 pub const SLOT_BYTES: usize = 2 * MIB;
 
-/// A copy up to this size is one chunk. From twice this, it gets a worker for each such share.
+/// A copy up to this size is one chunk. A shared one gets a worker for each such part, and one more.
 const SMALLEST_CHUNK: usize = 128 * KIB;
+pub const SMALLEST_SHARED: usize = 2 * SMALLEST_CHUNK;
 const MOST_SLOTS: usize = 12;
+/// With fewer workers than this, the cores are slower than the bus whatever they do.
+const FULL_CREW: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -23,6 +28,7 @@ pub enum Direction {
 /// A copy moves over the bus in chunks. A thread fills or drains a chunk one piece at a time.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
+    pub direction: Direction,
     pub size: usize,
     /// A power of two that divides a slot.
     pub chunk: usize,
@@ -42,7 +48,7 @@ impl Plan {
         workers: usize,
     ) -> Option<Self> {
         let helpers =
-            if size < 2 * SMALLEST_CHUNK { 0 } else { workers.min(size / SMALLEST_CHUNK) };
+            if size < SMALLEST_SHARED { 0 } else { workers.min(size / SMALLEST_CHUNK + 1) };
         let smallest = match direction {
             // The driver uses a direct buffer in place, which takes several of our threads to beat.
             _ if is_direct && helpers < 2 => return None,
@@ -51,21 +57,30 @@ impl Plan {
             Direction::Upload => 32 * KIB,
             Direction::Download => SMALLEST,
         };
-        let chunk = (size / 8).next_power_of_two().clamp(SMALLEST_CHUNK, SLOT_BYTES);
-        let piece = if size <= 16 * MIB { 64 * KIB } else { 128 * KIB };
-        (size >= smallest).then_some(Self { size, chunk, piece, helpers })
+        let chunks = if size <= MIB { 4 } else { 8 };
+        let chunk = size.div_ceil(chunks).next_power_of_two().clamp(SMALLEST_CHUNK, SLOT_BYTES);
+        let piece = match size {
+            ..=MIB => 32 * KIB,
+            _ if helpers < FULL_CREW => 256 * KIB,
+            _ if size <= 16 * MIB => 64 * KIB,
+            _ => 128 * KIB,
+        };
+        (size >= smallest).then_some(Self { direction, size, chunk, piece, helpers })
     }
 
-    /// Whether to fill buffers past the caches. In the largest uploads the array's own bytes push
-    /// them out, and the second pass costs more than it saves.
-    pub fn bypasses_caches(&self) -> bool {
-        self.size <= self.helpers * 8 * MIB
-    }
-
-    /// Whether workers should evict buffers that they have drained. With few workers, or in a large
-    /// download, the bus gains less than that costs.
-    pub fn demotes_buffers(&self) -> bool {
-        self.helpers >= 4 && self.size <= self.helpers * 4 * MIB
+    /// The manners worth trying. The first does well on most hosts.
+    pub fn manners(&self) -> &'static [Manner] {
+        // Only a copy that goes round its ring several times can be judged by its own time. A
+        // shorter one is fast or slow by how the copy before it has left the buffers.
+        let is_long = self.size > self.helpers.max(1) * 8 * MIB;
+        let can_outrun_the_bus = self.helpers >= FULL_CREW && self.size <= self.helpers * 4 * MIB;
+        match self.direction {
+            Direction::Upload if is_long => &[SparingTheBus, ReadingAhead, Plain],
+            Direction::Upload if self.helpers > 0 => &[SparingTheBus],
+            Direction::Download if is_long => &[Plain, ReadingAhead],
+            Direction::Download if can_outrun_the_bus => &[SparingTheBus],
+            _ => &[Plain],
+        }
     }
 
     pub fn chunks(&self) -> usize {

@@ -116,11 +116,8 @@ impl Ring {
         Some(ring)
     }
 
-    pub fn first_buffer(&mut self) -> &mut [u8] {
-        match &mut self.pageable {
-            Some(pageable) => pageable,
-            None => self.slots[0].bytes(),
-        }
+    pub fn first_slot(&mut self) -> Option<&mut [u8]> {
+        self.slots.first_mut().map(Slot::bytes)
     }
 
     /// The addresses of the buffers, when each holds one chunk.

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use once_cell::sync::Lazy;
 
 use super::job::{Pieces, Role};
+use super::plan::SMALLEST_SHARED;
 use crate::guard::lock;
 use crate::jvm::Jvm;
 use crate::jvm::thread::{Sleeper, attach_worker};
@@ -22,6 +23,10 @@ const PATIENCE: Duration = Duration::from_micros(500);
 
 /// Copies come in bursts, and a sleeping core takes about this long to be of use again.
 const LINGER: Duration = Duration::from_micros(200);
+/// A smaller copy is over before a worker that it wakes can help, so only a burst of them has any.
+const WORTH_WAKING: usize = 1 << 20;
+/// From the start of one such copy to that of the next, with the workers still lingering.
+const BURST: Duration = LINGER.saturating_add(Duration::from_micros(100));
 /// Each worker that starts rouses this many more, so the caller does not pay for them all.
 const FAN_OUT: usize = 2;
 
@@ -39,7 +44,7 @@ static CREW: Mutex<Crew> =
 static OFFERS: AtomicUsize = AtomicUsize::new(0);
 
 /// How many workers there may be.
-pub fn limit() -> usize {
+fn limit() -> usize {
     static LIMIT: Lazy<usize> = Lazy::new(|| {
         let spare_cores = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
         let setting = Setting::CopyThreads.value().and_then(|value| {
@@ -54,6 +59,16 @@ pub fn limit() -> usize {
         spare_cores.min(MOST_WORKERS).min(setting.unwrap_or(usize::MAX))
     });
     *LIMIT
+}
+
+/// How many workers a copy of this size may plan for.
+pub fn on_call(size: usize) -> usize {
+    static LAST_ASKED: Mutex<Option<Instant>> = Mutex::new(None);
+    let is_in_burst = || {
+        let now = Instant::now();
+        lock(&LAST_ASKED).replace(now).is_some_and(|last| now - last < BURST)
+    };
+    if size >= WORTH_WAKING || (size >= SMALLEST_SHARED && is_in_burst()) { limit() } else { 0 }
 }
 
 /// Invites as many workers as the plan asks for. The copy is right however many come.
@@ -124,7 +139,6 @@ fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
 }
 
 fn help(pieces: &Pieces, jvm: Jvm) {
-    pieces.join();
     let mut last_work = Instant::now();
     while pieces.has_unclaimed() {
         if pieces.work(jvm, Role::Worker) {

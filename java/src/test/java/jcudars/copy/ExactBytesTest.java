@@ -6,6 +6,7 @@ import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.MIB;
 import static jcudars.harness.Statuses.ok;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -13,6 +14,7 @@ import java.nio.LongBuffer;
 import java.util.List;
 import java.util.concurrent.Phaser;
 import java.util.function.Function;
+import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Device;
@@ -53,7 +55,7 @@ class ExactBytesTest {
   void sizesAroundEachThreshold() {
     int turn = 0;
     for (int threshold :
-        new int[] {2 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB, 2 * MIB, 4 * MIB}) {
+        new int[] {2 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB, MIB, 2 * MIB, 4 * MIB}) {
       for (Route route : Route.LINEAR) {
         for (int size = threshold - 1; size <= threshold + 1; size++) {
           check(route, size, turn++ % 9, JavaMemory.WIDEST_ARRAY);
@@ -65,6 +67,18 @@ class ExactBytesTest {
   @Copying
   void moreThanTheStagingMemoryHolds() {
     check(Route.DRIVER, 35 * MIB + 11, 5, JavaMemory.WIDEST_ARRAY);
+  }
+
+  /** With one worker these are long copies, and four in a row try each way of moving a piece. */
+  @ChildTest(jvmOptions = "-Djcuda.copy.threads=1", timeoutSeconds = 180)
+  void everyMannerOfALongCopy() throws ClassNotFoundException {
+    for (Route route : List.of(Route.RUNTIME, Route.DRIVER)) {
+      for (int offset = 0; offset < 4; offset++) {
+        check(route, 8 * MIB + 13, offset, JavaMemory.ONE_OF_EACH_WIDTH);
+      }
+      assertEquals(
+          Pointer.class.getClassLoader(), Class.forName("jcuda.ArrayTouch").getClassLoader());
+    }
   }
 
   @Copying

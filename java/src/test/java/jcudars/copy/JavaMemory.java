@@ -34,6 +34,10 @@ record JavaMemory(Buffer buffer) {
           bytes -> direct(bytes.array()),
           bytes -> direct(bytes.array()).asFloatBuffer());
 
+  /** Arrays of 1, 2, 4 and 8 bytes an element, and a direct buffer. */
+  static final List<Function<ByteBuffer, Buffer>> ONE_OF_EACH_WIDTH =
+      Stream.of(0, 1, 4, 6, 7).map(EVERY_KIND::get).toList();
+
   /** The same content in each kind of memory. Its length is a multiple of 8. */
   static Stream<JavaMemory> of(byte[] content, List<Function<ByteBuffer, Buffer>> kinds) {
     return kinds.stream().map(kind -> new JavaMemory(kind.apply(view(content)).rewind()));

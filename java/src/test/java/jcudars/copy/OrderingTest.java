@@ -70,6 +70,27 @@ class OrderingTest {
     }
   }
 
+  /** CUDA promises this for pageable memory, though it reads up to 64 KiB at once. */
+  @Copying
+  void anUploadReadsItsArrayAfterAnEarlierCallbackHasFilledIt() {
+    Pinned plain = new Pinned(LARGE);
+    for (Route route : List.of(Route.DRIVER, Route.RUNTIME)) {
+      // The runtime's first call makes its context current, and is not staged.
+      route.assertRoundTrip(device, LARGE);
+      for (int size : new int[] {MEDIUM, LARGE}) {
+        byte[] bytes = new byte[size];
+        CUhostFn fill =
+            unused -> {
+              pause(20);
+              Arrays.fill(bytes, (byte) 3);
+            };
+        ok(cuLaunchHostFunc(blocking, fill, null));
+        ok(route.upload(device, Pointer.to(bytes), size));
+        Bytes.assertSameBytes(filled(size, 3), plain.read(device, size), route);
+      }
+    }
+  }
+
   @Copying
   void aQueuedCopyKeepsItsPlaceInANonBlockingStream() {
     CUstream stream = Graphs.stream(CU_STREAM_NON_BLOCKING);

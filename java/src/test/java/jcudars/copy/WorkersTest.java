@@ -7,6 +7,8 @@ import static jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static jcuda.runtime.JCuda.cudaGetLastError;
 import static jcuda.runtime.cudaError.cudaSuccess;
 import static jcudars.callback.Waiting.eventually;
+import static jcudars.callback.Waiting.pause;
+import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.copy.Bytes.MEDIUM;
 import static jcudars.copy.Bytes.MIB;
@@ -14,15 +16,18 @@ import static jcudars.harness.Backend.DOUBLE;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.IntStream;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcudars.doubles.TestDriver;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Device;
+import jcudars.harness.Platform;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The threads and the pinned memory that staging uses. */
@@ -49,6 +54,24 @@ class WorkersTest {
       assertTrue(worker.isDaemon());
       eventually(() -> worker.getState() == Thread.State.WAITING, "An idle worker sleeps");
     }
+  }
+
+  @ChildTest(allJdks = false, timeoutSeconds = 120)
+  void copiesBelowAMebibyteCallForWorkersOnlyInABurst() {
+    assumeTrue(SPARE_CORES > 0, "One core leaves no room for a worker");
+    assumeFalse(Platform.isEmulated(), "An emulator is too slow for a burst");
+    Pointer array = Pointer.to(new byte[256 * KIB]);
+    for (int i = 0; i < 5; i++) {
+      ok(cuMemcpyHtoD(device, array, 256 * KIB));
+      pause(50);
+    }
+    assertEquals(List.of(), Threads.workers());
+    eventually(
+        () -> {
+          IntStream.range(0, 20).forEach(i -> ok(cuMemcpyHtoD(device, array, 256 * KIB)));
+          return !Threads.workers().isEmpty();
+        },
+        "A burst starts a worker");
   }
 
   @ChildTest(allJdks = false, environment = "JCUDA_COPY_THREADS=1", timeoutSeconds = 120)
