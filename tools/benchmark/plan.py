@@ -29,6 +29,7 @@ GROUPS = {
     "bytes": "Copies of byte[]",
     "direct": "Copies of direct buffers",
     "runtime": "Copies of float[] by cudaMemcpy",
+    "spaced": "Copies of float[] a millisecond apart",
     "two-cores": "With the process held to two cores",
     "pause": "Another thread's longest pause while a download waits behind a 1 s kernel",
     "program": "A whole program from a cold start",
@@ -121,7 +122,7 @@ def _copy(group: str, api: str, data: str, size: int, contenders: tuple[str, ...
         f"copy {size} {api} {data}",
         contenders,
         targets=(Target("rate/c", share), NO_SLOWER) if share else (NO_SLOWER,),
-        passes=2 if size <= 16 * MIB else 1,
+        passes=2,
         millis=4 if size < MIB else 10 if size < 64 * MIB else 30,
         warm_up=f"120 copy 4 {api} {data}",
         copy_size=size,
@@ -135,6 +136,18 @@ def trials() -> list[Trial]:
     two_cores = [
         replace(trial, group="two-cores", contenders=JCUDA, targets=(NO_SLOWER,))
         for trial in (*_calls(), *floats, *bytes_)
+    ]
+    spaced = [
+        replace(
+            trial,
+            group="spaced",
+            request=f"spaced {trial.copy_size}",
+            contenders=JCUDA,
+            targets=(NO_SLOWER,),
+            millis=20,
+        )
+        for trial in floats
+        if 64 * KIB <= trial.copy_size <= 16 * MIB
     ]
     pauses = [
         Trial(
@@ -173,6 +186,7 @@ def trials() -> list[Trial]:
         *bytes_,
         *(_copy("direct", "driver", "direct", size, MAIN) for size in FEW_SIZES),
         *(_copy("runtime", "runtime", "floats", size, MAIN) for size in FEW_SIZES),
+        *spaced,
         *two_cores,
         *pauses,
         Trial("program", "Upload 64 MiB, 1,000 kernels, download", "program", passes=1),

@@ -4,10 +4,13 @@ import static jcudars.bench.Checks.require;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import jcudars.bench.Binding.Api;
@@ -33,6 +36,7 @@ public final class Main {
       workloads.program();
       return;
     }
+    ageTheHeap();
     System.out.println("= " + Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -42,6 +46,18 @@ public final class Main {
           Arrays.stream(figures)
               .mapToObj(Double::toString)
               .collect(Collectors.joining(" ", "= ", "")));
+    }
+  }
+
+  /**
+   * Allocates until the young generation has been through a few collections. Before that, whoever
+   * allocates also pays for the first touch of each page, which a program does only once.
+   */
+  private static void ageTheHeap() {
+    List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
+    byte[][] recent = new byte[1024][];
+    while (collectors.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum() < 4) {
+      Arrays.setAll(recent, unused -> new byte[1024]);
     }
   }
 
@@ -71,6 +87,9 @@ public final class Main {
     if (words[1].equals("COPY")) {
       int size = Integer.parseInt(words[2]);
       return work.copy(millis, Api.valueOf(words[3]), Kind.valueOf(words[4]), size);
+    }
+    if (words[1].equals("SPACED")) {
+      return work.spacedCopy(millis, Integer.parseInt(words[2]));
     }
     double nanoseconds =
         switch (words[1]) {

@@ -26,6 +26,7 @@ final class Workloads {
   private static final int CALLBACK_BATCH = 100;
   private static final int SMALL_COPY = 64 << 10;
   private static final int SMALL_COPY_BATCH = 10;
+  private static final long GAP_NANOSECONDS = 1_000_000;
   private static final long SPIN_NANOSECONDS = 1_000_000_000;
 
   private record Shape(Kind kind, int size) {}
@@ -98,8 +99,23 @@ final class Workloads {
 
   /** The times of an upload and of a download, each with a final synchronise. */
   double[] copy(int millis, Api api, Kind kind, int size) {
-    HostData data = filled(kind, size);
-    int batch = size <= SMALL_COPY ? SMALL_COPY_BATCH : 1;
+    return timeCopies(
+        millis, api, filled(kind, size), size <= SMALL_COPY ? SMALL_COPY_BATCH : 1, () -> {});
+  }
+
+  /** As {@link #copy}, when the thread computes between copies for so long that helpers sleep. */
+  double[] spacedCopy(int millis, int size) {
+    Runnable compute =
+        () -> {
+          long end = System.nanoTime() + GAP_NANOSECONDS;
+          while (System.nanoTime() < end) {
+            Thread.onSpinWait();
+          }
+        };
+    return timeCopies(millis, Api.DRIVER, filled(Kind.FLOATS, size), 1, compute);
+  }
+
+  private double[] timeCopies(int millis, Api api, HostData data, int batch, Runnable between) {
     Runnable upload =
         () -> {
           cuda.upload(api, data, 0);
@@ -110,9 +126,9 @@ final class Workloads {
           cuda.download(api, data, 0);
           cuda.synchronize();
         };
-    double up = Sampler.sample(millis, batch, upload).nanoseconds();
+    double up = Sampler.sample(millis, batch, upload, between).nanoseconds();
     data.fill(-pattern);
-    double down = Sampler.sample(millis, batch, download).nanoseconds();
+    double down = Sampler.sample(millis, batch, download, between).nanoseconds();
     require(data.holds(pattern), "the data changed on its way to the device and back");
     return new double[] {up, down};
   }
