@@ -23,7 +23,7 @@ pub static CLASSES: LazyLock<BTreeMap<String, Class>> = LazyLock::new(|| {
     let entries = run("jar", ["tf", &jar]);
     let published = entries.lines().filter_map(|entry| entry.strip_suffix(".class"));
     let declared = inventory::iter::<JavaClass>().map(|class| class.name);
-    let names = published.chain(declared.filter(|name| name.starts_with("java/")));
+    let names = published.chain(declared.filter(|name| !name.starts_with("jcuda/")));
     let listing = run("javap", ["-p", "-s", "-cp", &jar].into_iter().chain(names));
     listing.split_terminator("\n}").filter_map(parse_class).collect()
 });

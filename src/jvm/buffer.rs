@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use jni::sys::jobject;
 
 use super::array::index;
+use super::bulk::Run;
 use super::{Array, Class, Element, Field, Global, Jvm, Method, Obj, Object, Ref, class};
 use crate::error::Result;
 use crate::java_class;
@@ -20,7 +21,7 @@ java_class!(enum DoubleBuffer = "java/nio/DoubleBuffer", extends Buffer);
 // All four libraries lock this class's object, and no program has a reason to.
 java_class!(enum EdgeLock = "jcuda/LibUtilsCuda");
 
-/// The region calls of one element type.
+/// The copies of one element type. The run must lie within the array, which the JVM may not check.
 #[derive(Clone, Copy)]
 struct Regions {
     size: usize,
@@ -32,13 +33,27 @@ impl Regions {
     const fn of<E: Element>() -> Self {
         Self {
             size: size_of::<E>(),
-            // SAFETY: the callers of `get` keep `Element`'s contract.
+            // SAFETY: the callers of `get` keep `Element`'s contract, and stay within the array.
             get: |jvm, array, start, len, to| unsafe {
-                E::get_region(jvm, array, start, len, to.cast())
+                let done = Run::<E>::new(array, start, len).read_most(jvm, to);
+                E::get_region(
+                    jvm,
+                    array,
+                    start + done,
+                    len - done,
+                    to.cast::<E>().add(done as usize),
+                )
             },
-            // SAFETY: the callers of `set` keep `Element`'s contract.
+            // SAFETY: the same goes for the callers of `set`.
             set: |jvm, array, start, len, from| unsafe {
-                E::set_region(jvm, array, start, len, from.cast())
+                let done = Run::<E>::new(array, start, len).write_most(jvm, from);
+                E::set_region(
+                    jvm,
+                    array,
+                    start + done,
+                    len - done,
+                    from.cast::<E>().add(done as usize),
+                )
             },
         }
     }

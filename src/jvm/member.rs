@@ -153,6 +153,7 @@ parameters!(1: A 0);
 parameters!(2: A 0, B 1);
 parameters!(3: A 0, B 1, C 2);
 parameters!(4: A 0, B 1, C 2, D 3);
+parameters!(5: A 0, B 1, C 2, D 3, E 4);
 
 #[derive(Clone, Copy)]
 enum Kind {

@@ -14,6 +14,7 @@ macro_rules! jni {
 
 mod array;
 mod buffer;
+mod bulk;
 mod class;
 mod load;
 mod member;

@@ -34,6 +34,12 @@ impl<C: Reference> JniType for Passed<C> {
 impl<C> Passed<C> {
     pub const NULL: Self = Self(std::ptr::null_mut(), PhantomData);
 
+    /// # Safety
+    /// `raw` is a reference to a `C`, and stays live while this is in use.
+    pub(super) unsafe fn from_raw(raw: jobject) -> Self {
+        Self(raw, PhantomData)
+    }
+
     #[inline]
     pub fn object(self, jvm: Jvm) -> Option<Obj<C>> {
         NonNull::new(self.0).map(|raw| Obj {

@@ -1,0 +1,113 @@
+//! Moves long runs of an array at the speed of `memmove`, with no critical region.
+//!
+//! HotSpot's region calls keep elements wider than a byte whole, with a loop that loses a fifth
+//! and more of a copy's rate on a busy host. Its `Unsafe` does too, unless the length is odd. So
+//! that moves all but the last byte, and a region call the last element. The class is private to
+//! the JDK, and where it is not as expected, region calls do everything.
+
+use std::marker::PhantomData;
+
+use jni::sys::jobject;
+use once_cell::race::OnceBox;
+
+use super::class::{self, JavaClass};
+use super::{Element, Global, Jvm, Method, Obj, Object, Passed, Ref, StaticMethod};
+use crate::error::{Exception, Result};
+use crate::java_class;
+use crate::log::Level;
+
+java_class!(enum Unsafe = "jdk/internal/misc/Unsafe");
+
+/// From about here on, the faster copy earns back the call into Java.
+const SHORTEST_RUN: usize = 8 << 10;
+const WIDE_ELEMENTS: [char; 6] = ['C', 'S', 'I', 'J', 'F', 'D'];
+
+/// An array and an offset into the object, or no array and an address.
+type Place<'a> = (Option<&'a Obj<Object>>, i64);
+
+static COPY: Method<Unsafe, (Ref<Object>, i64, Ref<Object>, i64, i64), ()> =
+    Method::new("copyMemory0");
+
+struct Mover {
+    instance: Global<Unsafe>,
+    /// Where the elements start in an array object, for each of `WIDE_ELEMENTS`.
+    bases: Vec<i32>,
+}
+
+impl Mover {
+    #[cold]
+    fn look_up(jvm: Jvm) -> Result<Self> {
+        static INSTANCE: StaticMethod<Unsafe, (), Ref<Unsafe>> = StaticMethod::new("getUnsafe");
+        static BASE: Method<Unsafe, (Ref<JavaClass>,), i32> = Method::new("arrayBaseOffset0");
+        COPY.resolve(jvm)?;
+        let instance =
+            INSTANCE.call(jvm, ())?.ok_or_else(|| Exception::IllegalState.with("null"))?;
+        let base =
+            |element| instance.call(&BASE, (Some(&class::find(jvm, &format!("[{element}"))?),));
+        let bases = WIDE_ELEMENTS.into_iter().map(base).collect::<Result<_>>()?;
+        Ok(Self { instance: instance.to_global()?, bases })
+    }
+
+    fn get(jvm: Jvm) -> Option<&'static Self> {
+        static MOVER: OnceBox<Option<Mover>> = OnceBox::new();
+        let look_up = || {
+            let mover = jvm.forgive(Self::look_up(jvm));
+            let way = if mover.is_some() { "memmove" } else { "region calls" };
+            Level::Debug.log(format_args!("This JVM copies long runs of an array by {way}"));
+            Box::new(mover)
+        };
+        MOVER.get_or_init(look_up).as_ref()
+    }
+}
+
+/// Whole elements of an array.
+pub(super) struct Run<E> {
+    array: jobject,
+    first: i32,
+    count: i32,
+    element: PhantomData<E>,
+}
+
+impl<E: Element> Run<E> {
+    pub fn new(array: jobject, first: i32, count: i32) -> Self {
+        Self { array, first, count, element: PhantomData }
+    }
+
+    /// Moves the leading elements to `to`, and gives their number. It may be 0.
+    ///
+    /// # Safety
+    /// The array is live, has this type and holds the run, and `to` has room for the run.
+    #[inline]
+    pub unsafe fn read_most(&self, jvm: Jvm, to: *mut u8) -> i32 {
+        // SAFETY: the caller's promise.
+        unsafe { self.move_most(jvm, |array| [array, (None, to as i64)]) }
+    }
+
+    /// # Safety
+    /// As for `read_most`, with the run's bytes at `from`.
+    #[inline]
+    pub unsafe fn write_most(&self, jvm: Jvm, from: *const u8) -> i32 {
+        // SAFETY: the caller's promise.
+        unsafe { self.move_most(jvm, |array| [(None, from as i64), array]) }
+    }
+
+    /// # Safety
+    /// As for `read_most`. The JVM checks neither the source nor the target that `ends` gives.
+    #[inline]
+    unsafe fn move_most(&self, jvm: Jvm, ends: impl Fn(Place<'_>) -> [Place<'_>; 2]) -> i32 {
+        let bytes = self.count as usize * size_of::<E>();
+        let attempt = || {
+            let kind = WIDE_ELEMENTS.iter().position(|&element| element == E::DESCRIPTOR)?;
+            let mover = Mover::get(jvm)?;
+            let start =
+                i64::from(mover.bases[kind]) + i64::from(self.first) * size_of::<E>() as i64;
+            // SAFETY: the caller holds the array for longer than this.
+            let array = unsafe { Passed::<Object>::from_raw(self.array) }.object(jvm)?;
+            let [(source, from), (target, to)] = ends((Some(&array), start));
+            jvm.forgive(
+                mover.instance.on(jvm).call(&COPY, (source, from, target, to, bytes as i64 - 1)),
+            )
+        };
+        if bytes >= SHORTEST_RUN && attempt().is_some() { self.count - 1 } else { 0 }
+    }
+}
