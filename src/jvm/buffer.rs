@@ -203,7 +203,7 @@ impl<H: Holder> Bytes<H> {
         }
     }
 
-    /// After this the region calls cannot throw, so no exception check follows them.
+    /// After this the copies stay within the array and cannot throw, so no exception check follows.
     fn assert_holds(&self, offset: usize, len: usize) {
         assert!(offset <= self.len && len <= self.len - offset, "range outside Java memory");
     }

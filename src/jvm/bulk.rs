@@ -41,7 +41,7 @@ impl Mover {
         static BASE: Method<Unsafe, (Ref<JavaClass>,), i32> = Method::new("arrayBaseOffset0");
         COPY.resolve(jvm)?;
         let instance =
-            INSTANCE.call(jvm, ())?.ok_or_else(|| Exception::IllegalState.with("null"))?;
+            INSTANCE.call(jvm, ())?.ok_or_else(|| Exception::IllegalState.with("No Unsafe"))?;
         let base =
             |element| instance.call(&BASE, (Some(&class::find(jvm, &format!("[{element}"))?),));
         let bases = WIDE_ELEMENTS.into_iter().map(base).collect::<Result<_>>()?;

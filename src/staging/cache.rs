@@ -13,12 +13,13 @@ pub fn fill_bypassing(
     mut read: impl FnMut(usize, &mut [u8]) -> Result,
 ) -> Result {
     use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+    use std::cell::Cell;
 
     /// Small enough to stay in the first-level cache between the two passes.
     const RELAY_BYTES: usize = 32 * 1024;
     #[repr(align(64))]
     struct Relay([u8; RELAY_BYTES]);
-    thread_local!(static IDLE: std::cell::Cell<Option<Box<Relay>>> = const { std::cell::Cell::new(None) });
+    thread_local!(static IDLE: Cell<Option<Box<Relay>>> = const { Cell::new(None) });
 
     let mut relay = IDLE.take().unwrap_or_else(|| Box::new(Relay([0; RELAY_BYTES])));
     let result = buffer.chunks_mut(RELAY_BYTES).enumerate().try_for_each(|(index, part)| {

@@ -28,7 +28,7 @@ impl Manner {
         jvm: Jvm,
     ) -> Result {
         if self == Self::ReadingAhead {
-            touch::read_ahead(host, offset..offset + buffer.len(), jvm)?;
+            touch::read_ahead(host, offset..offset + buffer.len(), jvm);
         }
         match (direction, self) {
             (Direction::Upload, Self::Plain) => host.read(jvm, offset, buffer),

@@ -25,7 +25,7 @@ use crate::jvm::Jvm;
 
 /// The stream on which synchronous copies are ordered.
 const LEGACY_STREAM: Opaque = Opaque(0);
-/// The driver reads a source up to this size at once, without waiting for earlier work.
+/// The driver may read a source up to this size at once, without waiting for earlier work.
 const LARGEST_INLINE: usize = 64 << 10;
 
 /// One linear copy, apart from its host side.

@@ -2,7 +2,7 @@
 
 use super::job::{Job, Role};
 use super::plan::Direction;
-use super::{Transfer, workers};
+use super::{LARGEST_INLINE, Transfer, workers};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, output};
 use crate::error::{Failure, Result};
@@ -29,10 +29,12 @@ impl Bus<'_> {
         let (buffer, stream) = (Opaque(self.job.buffer_of(chunk)), self.transfer.queue());
         let (chunks, buffers) = (self.job.plan.chunks(), self.job.buffers());
         self.issued += 1;
+        let ends_with_a_wait =
+            self.issued == chunks && self.transfer.stream.is_none() && bytes.len() > LARGEST_INLINE;
         match self.job.plan.direction {
             Direction::Download => driver::cuMemcpyDtoHAsync(buffer, device, bytes.len(), stream)?,
             // This waits for all the chunks, at less cost than an event.
-            Direction::Upload if self.issued == chunks && self.transfer.stream.is_none() => {
+            Direction::Upload if ends_with_a_wait => {
                 return driver::cuMemcpyHtoD(device, buffer, bytes.len())
                     .map(|()| self.landed = chunks);
             }

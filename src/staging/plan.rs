@@ -12,7 +12,7 @@ pub const SMALLEST: usize = 2 * KIB;
 /// The unit in which pinned memory is registered and shared out.
 pub const SLOT_BYTES: usize = 2 * MIB;
 
-/// A copy up to this size is one chunk. A shared one gets a worker for each such part, and one more.
+/// A copy up to this size is one chunk. A shared one has a worker for each such part, plus one.
 const SMALLEST_CHUNK: usize = 128 * KIB;
 pub const SMALLEST_SHARED: usize = 2 * SMALLEST_CHUNK;
 const MOST_SLOTS: usize = 12;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use once_cell::race::OnceBool;
 
 use crate::args::Pointer;
-use crate::error::Result;
 use crate::java_class;
 use crate::jvm::{Bytes, Global, Jvm, Object, Ref, StaticMethod, define_class};
 
@@ -26,10 +25,9 @@ pub fn prepare(jvm: Jvm) -> bool {
 }
 
 /// Changes nothing but how soon a copy of these bytes will be done.
-pub fn read_ahead(host: &Bytes<Global<Object>>, bytes: Range<usize>, jvm: Jvm) -> Result {
+pub fn read_ahead(host: &Bytes<Global<Object>>, bytes: Range<usize>, jvm: Jvm) {
     if let (Some(array), Some(size)) = (host.array(), host.element_size()) {
         let (first, count) = ((bytes.start / size) as i32, (bytes.len() / size) as i32);
-        TOUCH.call(jvm, (Some(&array.on(jvm)), size as i32, first, count))?;
+        jvm.forgive(TOUCH.call(jvm, (Some(&array.on(jvm)), size as i32, first, count)));
     }
-    Ok(())
 }

@@ -1,11 +1,11 @@
 package jcuda;
 
 /**
- * Draws part of an array into this core's cache, just before a region call copies it. The driver
- * and runtime libraries embed this class and define it beside JCuda's.
+ * Draws part of an array into this core's cache, just before the natives copy it. The driver and
+ * runtime libraries embed this class and define it beside JCuda's.
  *
- * <p>A region call goes through one page after another, and the processor reads ahead only within a
- * page. Going through several pages abreast keeps that many more reads in flight.
+ * <p>A copy goes through one page after another, and the processor reads ahead only within a page.
+ * Going through several pages abreast keeps that many more reads in flight.
  */
 final class ArrayTouch {
   private static final int LINE_BYTES = 64;

@@ -70,7 +70,7 @@ class OrderingTest {
     }
   }
 
-  /** CUDA promises this for pageable memory, though it reads up to 64 KiB at once. */
+  /** CUDA promises this for pageable memory, though it may read up to 64 KiB at once. */
   @Copying
   void anUploadReadsItsArrayAfterAnEarlierCallbackHasFilledIt() {
     Pinned plain = new Pinned(LARGE);
