@@ -25,8 +25,10 @@ const WIDE_ELEMENTS: [char; 6] = ['C', 'S', 'I', 'J', 'F', 'D'];
 /// An array and an offset into the object, or no array and an address.
 type Place<'a> = (Option<&'a Obj<Object>>, i64);
 
-static COPY: Method<Unsafe, (Ref<Object>, i64, Ref<Object>, i64, i64), ()> =
-    Method::new("copyMemory0");
+/// The source, the target, and the length.
+type CopyParameters = (Ref<Object>, i64, Ref<Object>, i64, i64);
+
+static COPY: Method<Unsafe, CopyParameters, ()> = Method::new("copyMemory0");
 
 struct Mover {
     instance: Global<Unsafe>,
