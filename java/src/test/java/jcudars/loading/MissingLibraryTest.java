@@ -121,6 +121,7 @@ class MissingLibraryTest {
   /** Programs ask this to learn whether there is a GPU. */
   @Test
   void withNoCudaAtAllTheRuntimeCountsNoDevices(@TempDir Path root) throws IOException {
+    Installs.assumeLinuxWithoutToolkit();
     child("assertNoDevices").natives(Installs.nativesWithoutRuntime(root)).run().assertPassed();
   }
 
