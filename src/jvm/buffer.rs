@@ -35,25 +35,15 @@ impl Regions {
             size: size_of::<E>(),
             // SAFETY: the callers of `get` keep `Element`'s contract, and stay within the array.
             get: |jvm, array, start, len, to| unsafe {
-                let done = Run::<E>::new(array, start, len).read_most(jvm, to);
-                E::get_region(
-                    jvm,
-                    array,
-                    start + done,
-                    len - done,
-                    to.cast::<E>().add(done as usize),
-                )
+                if !Run::<E>::new(array, start, len).try_read(jvm, to) {
+                    E::get_region(jvm, array, start, len, to.cast());
+                }
             },
             // SAFETY: the same goes for the callers of `set`.
             set: |jvm, array, start, len, from| unsafe {
-                let done = Run::<E>::new(array, start, len).write_most(jvm, from);
-                E::set_region(
-                    jvm,
-                    array,
-                    start + done,
-                    len - done,
-                    from.cast::<E>().add(done as usize),
-                )
+                if !Run::<E>::new(array, start, len).try_write(jvm, from) {
+                    E::set_region(jvm, array, start, len, from.cast());
+                }
             },
         }
     }

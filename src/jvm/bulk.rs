@@ -1,9 +1,8 @@
-//! Moves long runs of an array at the speed of `memmove`, with no critical region.
+//! Moves long runs of an array with the JVM's vector loop, and with no critical region.
 //!
-//! HotSpot's region calls keep elements wider than a byte whole, with a loop that loses a fifth
-//! and more of a copy's rate on a busy host. Its `Unsafe` does too, unless the length is odd. So
-//! that moves all but the last byte, and a region call the last element. The class is private to
-//! the JDK, and where it is not as expected, region calls do everything.
+//! HotSpot's region calls move elements wider than a byte one word at a time. Its `Unsafe` uses the
+//! loop of `System.arraycopy`, which makes a copy on two cores up to a third faster. That class is private
+//! to the JDK, so where it is not as expected, region calls do everything.
 
 use std::marker::PhantomData;
 
@@ -19,7 +18,7 @@ use crate::log::Level;
 java_class!(enum Unsafe = "jdk/internal/misc/Unsafe");
 
 /// From about here on, the faster copy earns back the call into Java.
-const SHORTEST_RUN: usize = 8 << 10;
+const SHORTEST_RUN: i64 = 8 << 10;
 const WIDE_ELEMENTS: [char; 6] = ['C', 'S', 'I', 'J', 'F', 'D'];
 
 /// An array and an offset into the object, or no array and an address.
@@ -54,7 +53,7 @@ impl Mover {
         static MOVER: OnceBox<Option<Mover>> = OnceBox::new();
         let look_up = || {
             let mover = jvm.forgive(Self::look_up(jvm));
-            let way = if mover.is_some() { "memmove" } else { "region calls" };
+            let way = if mover.is_some() { "its vector loop" } else { "region calls" };
             Level::Debug.log(format_args!("This JVM copies long runs of an array by {way}"));
             Box::new(mover)
         };
@@ -75,41 +74,42 @@ impl<E: Element> Run<E> {
         Self { array, first, count, element: PhantomData }
     }
 
-    /// Moves the leading elements to `to`, and gives their number. It may be 0.
+    /// Copies the run to `to` and gives true, or leaves it to a region call.
     ///
     /// # Safety
     /// The array is live, has this type and holds the run, and `to` has room for the run.
     #[inline]
-    pub unsafe fn read_most(&self, jvm: Jvm, to: *mut u8) -> i32 {
+    pub unsafe fn try_read(&self, jvm: Jvm, to: *mut u8) -> bool {
         // SAFETY: the caller's promise.
-        unsafe { self.move_most(jvm, |array| [array, (None, to as i64)]) }
+        self.is_long() && unsafe { self.copy(jvm, |array| [array, (None, to as i64)]) }.is_some()
     }
 
     /// # Safety
-    /// As for `read_most`, with the run's bytes at `from`.
+    /// As for `try_read`, with the run's bytes at `from`.
     #[inline]
-    pub unsafe fn write_most(&self, jvm: Jvm, from: *const u8) -> i32 {
+    pub unsafe fn try_write(&self, jvm: Jvm, from: *const u8) -> bool {
         // SAFETY: the caller's promise.
-        unsafe { self.move_most(jvm, |array| [(None, from as i64), array]) }
+        self.is_long() && unsafe { self.copy(jvm, |array| [(None, from as i64), array]) }.is_some()
+    }
+
+    fn is_long(&self) -> bool {
+        Self::bytes_in(self.count) >= SHORTEST_RUN
+    }
+
+    fn bytes_in(elements: i32) -> i64 {
+        i64::from(elements) * size_of::<E>() as i64
     }
 
     /// # Safety
-    /// As for `read_most`. The JVM checks neither the source nor the target that `ends` gives.
-    #[inline]
-    unsafe fn move_most(&self, jvm: Jvm, ends: impl Fn(Place<'_>) -> [Place<'_>; 2]) -> i32 {
-        let bytes = self.count as usize * size_of::<E>();
-        let attempt = || {
-            let kind = WIDE_ELEMENTS.iter().position(|&element| element == E::DESCRIPTOR)?;
-            let mover = Mover::get(jvm)?;
-            let start =
-                i64::from(mover.bases[kind]) + i64::from(self.first) * size_of::<E>() as i64;
-            // SAFETY: the caller holds the array for longer than this.
-            let array = unsafe { Passed::<Object>::from_raw(self.array) }.object(jvm)?;
-            let [(source, from), (target, to)] = ends((Some(&array), start));
-            jvm.forgive(
-                mover.instance.on(jvm).call(&COPY, (source, from, target, to, bytes as i64 - 1)),
-            )
-        };
-        if bytes >= SHORTEST_RUN && attempt().is_some() { self.count - 1 } else { 0 }
+    /// As for `try_read`. The JVM checks neither the source nor the target that `ends` gives.
+    unsafe fn copy(&self, jvm: Jvm, ends: impl Fn(Place<'_>) -> [Place<'_>; 2]) -> Option<()> {
+        let kind = WIDE_ELEMENTS.iter().position(|&element| element == E::DESCRIPTOR)?;
+        let Mover { instance, bases } = Mover::get(jvm)?;
+        let start = i64::from(bases[kind]) + Self::bytes_in(self.first);
+        // SAFETY: the caller holds the array for longer than this.
+        let array = unsafe { Passed::<Object>::from_raw(self.array) }.object(jvm)?;
+        let [(source, from), (target, to)] = ends((Some(&array), start));
+        let bytes = Self::bytes_in(self.count);
+        jvm.forgive(instance.on(jvm).call(&COPY, (source, from, target, to, bytes)))
     }
 }

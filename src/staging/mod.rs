@@ -120,7 +120,8 @@ impl Transfer {
     ) -> Result {
         let (device, pinned) = (self.device as u64, Opaque(buffer.as_mut_ptr() as usize));
         if direction == Direction::Upload {
-            memory.bytes.read(jvm, memory.offset, buffer)?;
+            let read = |at, part: &mut [u8]| memory.bytes.read(jvm, memory.offset + at, part);
+            cache::fill_bypassing(buffer, read)?;
             return driver::cuMemcpyHtoD(device, pinned, self.size);
         }
         match self.stream {

@@ -76,10 +76,10 @@ impl Plan {
         let can_outrun_the_bus = self.helpers >= FULL_CREW && self.size <= self.helpers * 4 * MIB;
         match self.direction {
             Direction::Upload if is_long => &[SparingTheBus, ReadingAhead, Plain],
-            Direction::Upload if self.helpers > 0 => &[SparingTheBus],
+            Direction::Upload => &[SparingTheBus],
             Direction::Download if is_long => &[Plain, ReadingAhead],
             Direction::Download if can_outrun_the_bus => &[SparingTheBus],
-            _ => &[Plain],
+            Direction::Download => &[Plain],
         }
     }
 

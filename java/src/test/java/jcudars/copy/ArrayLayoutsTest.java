@@ -39,7 +39,9 @@ class ArrayLayoutsTest {
             .run()
             .assertPassed()
             .lines();
-    assertTrue(lines.contains("This JVM copies long runs of an array by memmove"), lines::toString);
+    assertTrue(
+        lines.contains("This JVM copies long runs of an array by its vector loop"),
+        lines::toString);
   }
 
   void copyDuringCollections() {
