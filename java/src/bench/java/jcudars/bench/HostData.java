@@ -3,6 +3,8 @@ package jcudars.bench;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The Java data that every binding starts from.
@@ -35,6 +37,19 @@ public record HostData(Object store, FloatBuffer floats) {
         yield new HostData(buffer, view(buffer));
       }
     };
+  }
+
+  /**
+   * Has the JIT compile the filling and checking now, so that it takes no core from a timed copy.
+   */
+  static void warmUp() {
+    List<HostData> kinds = Stream.of(Kind.values()).map(kind -> allocate(kind, 1 << 17)).toList();
+    for (int first = 0; first < 1000; first++) {
+      for (HostData data : kinds) {
+        data.fill(first);
+        Checks.require(data.holds(first), "the check of the data is wrong");
+      }
+    }
   }
 
   /** The size in bytes. */

@@ -36,6 +36,7 @@ public final class Main {
       workloads.program();
       return;
     }
+    HostData.warmUp();
     ageTheHeap();
     System.out.println("= " + Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
     BufferedReader requests =
