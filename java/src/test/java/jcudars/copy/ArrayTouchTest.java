@@ -15,7 +15,7 @@ import jcudars.harness.Device;
 /** The class that the natives define to read ahead in long copies. */
 class ArrayTouchTest {
   private static final String CLASS = "jcuda.ArrayTouch";
-  private static final int LONG_COPY = 9 * MIB;
+  private static final int LONG_COPY = 33 * MIB;
   private static final int BAND = 32 * KIB;
   private static final int LINE = 64;
 

@@ -72,12 +72,14 @@ class ExactBytesTest {
   /** With one worker these are long copies, and four in a row try each way of moving a piece. */
   @ChildTest(jvmOptions = "-Djcuda.copy.threads=1", timeoutSeconds = 180)
   void everyMannerOfALongCopy() throws ClassNotFoundException {
-    for (Route route : List.of(Route.RUNTIME, Route.DRIVER)) {
-      for (int offset = 0; offset < 4; offset++) {
-        check(route, 8 * MIB + 13, offset, JavaMemory.ONE_OF_EACH_WIDTH);
-      }
-      assertEquals(
-          Pointer.class.getClassLoader(), Class.forName("jcuda.ArrayTouch").getClassLoader());
+    for (int offset = 0; offset < 4; offset++) {
+      check(Route.RUNTIME, 32 * MIB + 13, offset, JavaMemory.WIDEST_ARRAY);
+    }
+    assertEquals(
+        Pointer.class.getClassLoader(), Class.forName("jcuda.ArrayTouch").getClassLoader());
+    // The driver's library then finds the class that the runtime's has defined.
+    for (int offset = 0; offset < 4; offset++) {
+      check(Route.DRIVER, 32 * MIB + 13, offset, JavaMemory.ONE_OF_EACH_WIDTH);
     }
   }
 
