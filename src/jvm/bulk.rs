@@ -1,8 +1,8 @@
 //! Moves long runs of an array with the JVM's vector loop, and with no critical region.
 //!
 //! HotSpot's region calls move elements wider than a byte one word at a time. Its `Unsafe` uses the
-//! loop of `System.arraycopy`, which makes a copy on two cores up to a third faster. That class is private
-//! to the JDK, so where it is not as expected, region calls do everything.
+//! loop of `System.arraycopy`, which makes a copy on two cores up to a third faster. That class is
+//! private to the JDK, so where it is not as expected, region calls do everything.
 
 use std::marker::PhantomData;
 

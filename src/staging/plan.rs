@@ -71,8 +71,8 @@ impl Plan {
     /// The manners worth trying. The first does well on most hosts.
     pub fn manners(&self) -> &'static [Manner] {
         // Only a copy that goes round its ring several times can be judged by its own time. A
-        // shorter one is fast or slow by how the copy before it has left the buffers, and its
-        // array is often in the shared cache, where reading ahead gains nothing.
+        // shorter one is fast or slow by how the copy before it has left the buffers. With
+        // few workers, the JIT's work on reading ahead also takes a core from its first copies.
         let is_long = self.size > self.helpers.max(FULL_CREW) * 8 * MIB;
         let can_outrun_the_bus = self.helpers >= FULL_CREW && self.size <= self.helpers * 4 * MIB;
         match self.direction {
