@@ -1,6 +1,7 @@
 package jcudars.copy;
 
 import static jcudars.copy.Bytes.KIB;
+import static jcudars.copy.Bytes.MIB;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -47,8 +48,8 @@ class ArrayLayoutsTest {
   void copyDuringCollections() {
     JCudaDriver.setLogLevel(LogLevel.LOG_DEBUG);
     Device.newContext();
-    CUdeviceptr device = Device.allocate(2 * KIB * KIB);
-    Pinned plain = new Pinned(2 * KIB * KIB);
+    CUdeviceptr device = Device.allocate(2 * MIB);
+    Pinned plain = new Pinned(2 * MIB);
     CompletableFuture<Void> collections =
         CompletableFuture.runAsync(
             () -> {
@@ -58,7 +59,7 @@ class ArrayLayoutsTest {
               }
             });
     do {
-      for (int size : new int[] {SHORTEST_RUN - 8, SHORTEST_RUN, SHORTEST_RUN + 8, KIB * KIB}) {
+      for (int size : new int[] {SHORTEST_RUN - 8, SHORTEST_RUN, SHORTEST_RUN + 8, MIB}) {
         byte[] content = Bytes.fresh(size + 16);
         JavaMemory.of(content, JavaMemory.EVERY_KIND)
             .forEach(memory -> shiftByEightBytes(memory, content, device, plain));
