@@ -1,29 +1,26 @@
-//! Compiles the Java classes that the natives embed, and links NVIDIA's PTX compiler.
+//! Compiles the Java class that the natives embed, and links NVIDIA's PTX compiler.
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const EMBEDDED: [&str; 2] = [
-    "java/src/embedded/java/jcuda/ArrayTouch.java",
-    "java/src/embedded/java/jcuda/LaunchWalk.java",
-];
+const EMBEDDED: &str = "java/src/embedded/java/jcuda/LaunchWalk.java";
 
 fn variable(name: &str) -> String {
     env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"))
 }
 
-fn compile_embedded_classes() {
-    EMBEDDED.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
+fn compile_embedded_class() {
+    println!("cargo::rerun-if-changed={EMBEDDED}");
     let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
     let javac = home.map_or("javac".into(), |home| Path::new(&home).join("bin").join("javac"));
     let status = Command::new(&javac)
         .args(["--release", "8", "-Xlint:all,-options", "-Werror", "-d"])
         .arg(variable("OUT_DIR"))
-        .args(EMBEDDED)
+        .arg(EMBEDDED)
         .status()
         .unwrap_or_else(|error| panic!("cannot run {}: {error}; install a JDK", javac.display()));
-    assert!(status.success(), "javac failed on {EMBEDDED:?}");
+    assert!(status.success(), "javac failed on {EMBEDDED}");
 }
 
 /// The archive is in `.cache/nvptx/<os>-<arch>`, or in the folder that `JCUDA_NVPTX_DIR` names.
@@ -51,7 +48,7 @@ fn link_ptx_compiler() {
 
 fn main() {
     println!("cargo::rustc-check-cfg=cfg(nvptx_linked)");
-    compile_embedded_classes();
+    compile_embedded_class();
     if env::var_os("CARGO_FEATURE_NVPTX").is_some() {
         link_ptx_compiler();
     }

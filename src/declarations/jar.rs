@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::javap::{CLASSES, extends};
 use super::{CMember, CStruct, JavaClass, JavaNative};
 
-/// The build compiles these, and the libraries define them.
-const OWN_CLASSES: [&str; 2] = ["jcuda/ArrayTouch", "jcuda/LaunchWalk"];
+/// The build compiles this, and the driver's library defines it.
+const OWN_CLASS: &str = "jcuda/LaunchWalk";
 
 /// Java fields that no C member is declared for.
 const UNMAPPED_FIELDS: [&str; 5] = [
@@ -71,7 +71,7 @@ fn native_mistakes<'a>(declared: impl IntoIterator<Item = &'a JavaNative>) -> Ve
 fn class_mistakes<'a>(declared: impl IntoIterator<Item = &'a JavaClass>) -> Vec<String> {
     let mut mistakes = Vec::new();
     for JavaClass { name, bases } in declared {
-        if !CLASSES.contains_key(*name) && !OWN_CLASSES.contains(name) {
+        if !CLASSES.contains_key(*name) && *name != OWN_CLASS {
             mistakes.push(format!("{name} does not exist"));
         }
         let strangers = bases.iter().filter(|base| !extends(name, base));

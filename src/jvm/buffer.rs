@@ -6,7 +6,7 @@ use jni::sys::jobject;
 
 use super::array::index;
 use super::bulk::Run;
-use super::{Array, Class, Element, Field, Global, Jvm, Method, Obj, Object, Ref, class};
+use super::{Array, Class, Element, Field, Global, Hint, Jvm, Method, Obj, Object, Ref, class};
 use crate::error::Result;
 use crate::java_class;
 
@@ -156,6 +156,13 @@ impl Holder for Global<Object> {
 }
 
 impl Bytes {
+    pub fn hint(&self) -> Option<Hint> {
+        match &self.store {
+            Store::Heap(array, _) => Hint::of_elements(array),
+            Store::Direct(address) => Some(Hint::at(*address)),
+        }
+    }
+
     /// The same memory for other threads, or to keep without using up a local reference.
     pub fn shared(&self) -> Result<Bytes<Global<Object>>> {
         let store = match &self.store {
@@ -174,13 +181,6 @@ impl<H: Holder> Bytes<H> {
     pub fn element_size(&self) -> Option<usize> {
         match self.store {
             Store::Heap(_, regions) => Some(regions.size),
-            Store::Direct(_) => None,
-        }
-    }
-
-    pub fn array(&self) -> Option<&H> {
-        match &self.store {
-            Store::Heap(array, _) => Some(array),
             Store::Direct(_) => None,
         }
     }

@@ -16,6 +16,7 @@ mod array;
 mod buffer;
 mod bulk;
 mod class;
+mod hint;
 mod load;
 mod member;
 mod object;
@@ -23,8 +24,9 @@ mod string;
 pub mod thread;
 
 pub use array::{Array, Element, Objects};
-pub use buffer::{Buffer, ByteBuffer, Bytes};
+pub use buffer::{Buffer, ByteBuffer, Bytes, Holder};
 pub use class::{Class, ClassCache, Extends, JavaString, Object, Reference, define_class};
+pub use hint::Hint;
 pub use load::publish;
 pub use member::{Absent, Field, Method, Ref, StaticMethod, Type};
 pub use object::{Global, JniType, Obj, Passed};

@@ -1,40 +1,43 @@
-//! Moves staging buffers into and out of the cores' private caches.
+//! Keeps staging buffers out of the cores' private caches, as far as x86-64 has the means.
 //!
 //! The bus must ask a core for every line that it holds. With the lines spread over many cores,
 //! that cut the rate of 16 MiB copies to a half or less.
 #![allow(unsafe_code)]
 
+use std::arch::x86_64::{
+    __cpuid, __cpuid_count, __m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128,
+};
+use std::cell::Cell;
+
+use once_cell::race::OnceBool;
+
+use super::prefetch::{self, BAND, LINE, Purpose};
 use crate::error::Result;
+use crate::jvm::Hint;
+
+type Line = [__m128i; LINE / size_of::<__m128i>()];
+
+/// It stays in the first-level cache between the two passes, beside the band that comes next.
+#[repr(align(64))]
+struct Relay([u8; BAND]);
 
 /// Fills a staging buffer from `read`, which gets an offset and the memory for that part.
-#[cfg(target_arch = "x86_64")]
 pub fn fill_bypassing(
     buffer: &mut [u8],
+    source: Option<Hint>,
     mut read: impl FnMut(usize, &mut [u8]) -> Result,
 ) -> Result {
-    use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
-    use std::cell::Cell;
-
-    /// Small enough to stay in the first-level cache between the two passes.
-    const RELAY_BYTES: usize = 32 * 1024;
-    #[repr(align(64))]
-    struct Relay([u8; RELAY_BYTES]);
     thread_local!(static IDLE: Cell<Option<Box<Relay>>> = const { Cell::new(None) });
 
-    let mut relay = IDLE.take().unwrap_or_else(|| Box::new(Relay([0; RELAY_BYTES])));
-    let result = buffer.chunks_mut(RELAY_BYTES).enumerate().try_for_each(|(index, part)| {
-        let relay = &mut relay.0[..part.len()];
-        read(index * RELAY_BYTES, relay)?;
-        // SAFETY: any bytes are a valid vector.
-        let (head, vectors, tail) = unsafe { part.align_to_mut::<__m128i>() };
-        head.copy_from_slice(&relay[..head.len()]);
-        tail.copy_from_slice(&relay[relay.len() - tail.len()..]);
-        for (to, from) in
-            vectors.iter_mut().zip(relay[head.len()..].chunks_exact(size_of::<__m128i>()))
-        {
-            // SAFETY: both sides hold one vector, `to` is aligned, and a fence follows.
-            unsafe { _mm_stream_si128(to, _mm_loadu_si128(from.as_ptr().cast())) };
-        }
+    let mut relay = IDLE.take().unwrap_or_else(|| Box::new(Relay([0; BAND])));
+    let len = buffer.len();
+    if let Some(source) = source {
+        prefetch::bands(source, len.min(BAND), Purpose::Reading);
+    }
+    let result = buffer.chunks_mut(BAND).zip((0..).step_by(BAND)).try_for_each(|(part, start)| {
+        let (relay, next) = (&mut relay.0[..part.len()], start + BAND);
+        read(start, relay)?;
+        stream(relay, part, source.filter(|_| next < len).map(|source| source.plus(next)));
         Ok(())
     });
     // SAFETY: every x86-64 processor has the instruction.
@@ -43,18 +46,40 @@ pub fn fill_bypassing(
     result
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-pub fn fill_bypassing(
-    buffer: &mut [u8],
-    mut read: impl FnMut(usize, &mut [u8]) -> Result,
-) -> Result {
-    read(0, buffer)
+/// Copies with stores that pass the caches by, and fetches the next band meanwhile.
+fn stream(from: &[u8], to: &mut [u8], next_band: Option<Hint>) {
+    // SAFETY: any bytes are valid vectors.
+    let (head, lines, tail) = unsafe { to.align_to_mut::<Line>() };
+    head.copy_from_slice(&from[..head.len()]);
+    tail.copy_from_slice(&from[from.len() - tail.len()..]);
+    for (turn, (to, from)) in
+        lines.iter_mut().zip(from[head.len()..].chunks_exact(LINE)).enumerate()
+    {
+        if let Some(band) = next_band {
+            prefetch::line(band.plus(prefetch::offset_in_turn(turn)), Purpose::Reading);
+        }
+        for (to, from) in to.iter_mut().zip(from.chunks_exact(size_of::<__m128i>())) {
+            // SAFETY: both sides hold one vector, `to` is aligned, and the caller fences.
+            unsafe { _mm_stream_si128(to, _mm_loadu_si128(from.as_ptr().cast())) };
+        }
+    }
 }
 
-/// Moves a buffer that has been read to the shared cache, before the bus writes to it again.
-#[cfg(target_arch = "x86_64")]
+/// Whether `demote` does anything. Xeons have the instruction from Sapphire Rapids on.
+pub fn can_demote() -> bool {
+    const FEATURES: u32 = 7;
+    const CLDEMOTE: u32 = 1 << 25;
+    static CAN: OnceBool = OnceBool::new();
+    #[allow(unused_unsafe, reason = "older compilers need it")]
+    // SAFETY: every x86-64 processor has the instruction.
+    CAN.get_or_init(|| unsafe {
+        __cpuid(0).eax >= FEATURES && __cpuid_count(FEATURES, 0).ecx & CLDEMOTE != 0
+    })
+}
+
+/// Moves a buffer to the shared cache, where the bus finds it without asking a core.
 pub fn demote(buffer: &[u8]) {
-    for line in buffer.chunks(64) {
+    for line in buffer.chunks(LINE) {
         // SAFETY: the instruction is a hint that changes no memory, and older processors skip it.
         unsafe {
             std::arch::asm!(
@@ -66,28 +91,5 @@ pub fn demote(buffer: &[u8]) {
     }
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-pub fn demote(_buffer: &[u8]) {}
-
-/// Asks for a buffer that is about to be filled, through several pages abreast.
-#[cfg(target_arch = "x86_64")]
-pub fn claim(buffer: &[u8]) {
-    const PAGE: usize = 4096;
-    for band in buffer.chunks_exact(8 * PAGE) {
-        for line in (0..PAGE).step_by(64) {
-            for page in band.chunks_exact(PAGE) {
-                // SAFETY: as in `demote`.
-                unsafe {
-                    std::arch::asm!(
-                        "prefetchw [{}]",
-                        in(reg) &page[line],
-                        options(nostack, readonly, preserves_flags),
-                    );
-                }
-            }
-        }
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-pub fn claim(_buffer: &[u8]) {}
+#[cfg(test)]
+mod tests;

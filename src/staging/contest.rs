@@ -1,6 +1,6 @@
 //! Finds the fastest manner by timing the program's own copies.
 //!
-//! Which one wins a large copy depends on the host and on how busy its memory is. On one Xeon a
+//! Which one wins a large upload depends on the host and on how busy its memory is. On one Xeon a
 //! manner was twice as fast as another, and on the next a fifth slower.
 
 use std::collections::BTreeMap;
@@ -20,7 +20,6 @@ const STEEPEST_RISE: f64 = 1.1;
 /// Copies whose times can be compared.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Division {
-    /// Each direction has its own.
     manners: &'static [Manner],
     element_size: Option<usize>,
     size_log2: u32,

@@ -7,13 +7,14 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Mutex};
 
-use super::manner::Manner;
+use super::manner::{JavaSide, Manner};
 use super::plan::Plan;
 use super::pool::Ring;
 use crate::args::Memory;
 use crate::error::{Exception, Failure, Result};
 use crate::guard::{self, lock};
-use crate::jvm::{Bytes, Global, Jvm, Object};
+use crate::jvm::{Bytes, Global, Hint, Jvm, Object};
+use crate::log::Level;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -29,6 +30,7 @@ pub struct Pieces {
     manner: Manner,
     host: Bytes<Global<Object>>,
     offset: usize,
+    hint: Option<Hint>,
     /// Chunk `n` uses buffer `n` modulo their number.
     buffers: Vec<usize>,
     next: AtomicUsize,
@@ -79,8 +81,9 @@ impl Pieces {
             // SAFETY: the claim makes this part of the buffer ours until the piece is counted as
             // finished, and `Job` keeps the ring borrowed until every claimed piece is.
             let buffer = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, bytes.len()) };
-            let host = (&self.host, self.offset + bytes.start);
-            self.manner.transfer(self.plan.direction, host, buffer, jvm)
+            let java =
+                JavaSide { bytes: &self.host, offset: self.offset + bytes.start, hint: self.hint };
+            self.manner.transfer(self.plan.direction, java, buffer, jvm)
         });
         if let Err(failure) = result {
             // An exception that is pending on a worker would reach nobody.
@@ -109,11 +112,20 @@ impl<'ring> Job<'ring> {
         jvm: Jvm,
     ) -> Result<Self> {
         memory.bytes.prepare_for_workers(jvm)?;
+        let hint = memory.bytes.hint();
+        if Level::DebugTrace.is_on() {
+            let Plan { direction, size, helpers, .. } = plan;
+            let place = hint.map(|hint| format!(", Java memory near {hint:?}")).unwrap_or_default();
+            Level::DebugTrace.log(format_args!(
+                "Staging: {direction:?} of {size} bytes, {manner:?}, {helpers} workers{place}"
+            ));
+        }
         let pieces = Pieces {
             plan,
-            manner: manner.prepared(jvm),
+            manner,
             host: memory.bytes.shared()?,
             offset: memory.offset,
+            hint,
             buffers: ring.buffers(&plan),
             next: AtomicUsize::new(0),
             open: AtomicUsize::new(0),

@@ -1,48 +1,56 @@
-//! The ways in which a thread can move a piece. They differ only in what they do to the caches.
+//! The ways in which a thread can move a piece. They differ only in where they leave the buffer.
 
+use super::cache;
 use super::plan::Direction;
-use super::{cache, touch};
+use super::prefetch::{self, Purpose};
 use crate::error::Result;
-use crate::jvm::{Bytes, Global, Jvm, Object};
+use crate::jvm::{Bytes, Hint, Holder, Jvm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Manner {
-    Plain,
-    /// Leaves the buffer out of the core's own cache, where the bus would have to ask for it.
-    SparingTheBus,
-    /// Fetches the memory before it copies, which helps when the cores are the slower side.
-    ReadingAhead,
+    /// In the core's own cache. It is the least work, but the bus must ask the core for each line.
+    Cached,
+    /// In the shared cache. That suits the bus best, and halves the rate of a core.
+    Demoting,
+    /// In memory. Only an upload can do this.
+    Streaming,
+}
+
+/// The Java memory that a buffer is filled from or drained into.
+pub struct JavaSide<'bytes, H> {
+    pub bytes: &'bytes Bytes<H>,
+    pub offset: usize,
+    /// Of the first of the bytes, not of the offset.
+    pub hint: Option<Hint>,
 }
 
 impl Manner {
-    /// Gives the manner to use in place of this one. Only the calling thread can find out.
-    pub fn prepared(self, jvm: Jvm) -> Self {
-        if self == Self::ReadingAhead && !touch::prepare(jvm) { Self::Plain } else { self }
-    }
-
-    pub fn transfer(
+    pub fn transfer<H: Holder>(
         self,
         direction: Direction,
-        (host, offset): (&Bytes<Global<Object>>, usize),
+        JavaSide { bytes, offset, hint }: JavaSide<'_, H>,
         buffer: &mut [u8],
         jvm: Jvm,
     ) -> Result {
-        if self == Self::ReadingAhead {
-            touch::read_ahead(host, offset..offset + buffer.len(), jvm);
+        let (hint, len) = (hint.map(|hint| hint.plus(offset)), buffer.len());
+        let fetch = |purpose| hint.into_iter().for_each(|at| prefetch::bands(at, len, purpose));
+        match direction {
+            Direction::Upload if self == Self::Streaming => {
+                cache::fill_bypassing(buffer, hint, |at, part| bytes.read(jvm, offset + at, part))?;
+            }
+            Direction::Upload => {
+                fetch(Purpose::Reading);
+                prefetch::bands(Hint::from(&*buffer), len, Purpose::Writing);
+                bytes.read(jvm, offset, buffer)?;
+            }
+            Direction::Download => {
+                fetch(Purpose::Writing);
+                bytes.write(jvm, offset, buffer)?;
+            }
         }
-        match (direction, self) {
-            (Direction::Upload, Self::Plain) => host.read(jvm, offset, buffer),
-            (Direction::Upload, Self::SparingTheBus) => {
-                cache::fill_bypassing(buffer, |at, part| host.read(jvm, offset + at, part))
-            }
-            (Direction::Upload, Self::ReadingAhead) => {
-                cache::claim(buffer);
-                host.read(jvm, offset, buffer)
-            }
-            (Direction::Download, Self::SparingTheBus) => {
-                host.write(jvm, offset, buffer).map(|()| cache::demote(buffer))
-            }
-            (Direction::Download, _) => host.write(jvm, offset, buffer),
+        if self == Self::Demoting {
+            cache::demote(buffer);
         }
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! the order of work, the current context and the last error are those of the plain call. Whatever
 //! is unusual, or goes wrong, is left to the plain call, which then gives its own error code.
 
+#[cfg_attr(not(target_arch = "x86_64"), path = "cache/elsewhere.rs")]
 mod cache;
 mod contest;
 mod job;
@@ -11,10 +12,11 @@ mod manner;
 mod pipeline;
 mod plan;
 mod pool;
-mod touch;
+mod prefetch;
 mod workers;
 
 use self::job::Job;
+use self::manner::JavaSide;
 use self::plan::{Direction, Plan};
 use self::pool::Ring;
 use crate::args::{Host, Memory};
@@ -76,7 +78,7 @@ impl Transfer {
         let Some(mut ring) = Ring::take(&context, &plan, is_direct) else { return Ok(false) };
         let result = match ring.first_slot() {
             Some(slot) if is_single => {
-                self.in_one_chunk(memory, direction, &mut slot[..self.size], jvm)
+                self.in_one_chunk(memory, &plan, &mut slot[..self.size], jvm)
             }
             _ => contest::run(&plan, memory.bytes.element_size(), |manner| {
                 pipeline::run(&Job::new(memory, plan, manner, &ring, jvm)?, self, jvm)
@@ -111,17 +113,12 @@ impl Transfer {
     }
 
     /// A small copy needs no events and no workers.
-    fn in_one_chunk(
-        &self,
-        memory: &Memory,
-        direction: Direction,
-        buffer: &mut [u8],
-        jvm: Jvm,
-    ) -> Result {
+    fn in_one_chunk(&self, memory: &Memory, plan: &Plan, buffer: &mut [u8], jvm: Jvm) -> Result {
         let (device, pinned) = (self.device as u64, Opaque(buffer.as_mut_ptr() as usize));
-        if direction == Direction::Upload {
-            let read = |at, part: &mut [u8]| memory.bytes.read(jvm, memory.offset + at, part);
-            cache::fill_bypassing(buffer, read)?;
+        let java = JavaSide { bytes: &memory.bytes, offset: memory.offset, hint: None };
+        let move_bytes = || plan.manners()[0].transfer(plan.direction, java, buffer, jvm);
+        if plan.direction == Direction::Upload {
+            move_bytes()?;
             return driver::cuMemcpyHtoD(device, pinned, self.size);
         }
         match self.stream {
@@ -131,6 +128,6 @@ impl Transfer {
                 driver::cuStreamSynchronize(stream)?;
             }
         }
-        memory.bytes.write(jvm, memory.offset, buffer)
+        move_bytes()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::manner::Manner::{self, Plain, ReadingAhead, SparingTheBus};
+use super::cache;
+use super::manner::Manner::{self, Cached, Demoting, Streaming};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
@@ -18,6 +19,8 @@ pub const SMALLEST_SHARED: usize = 2 * SMALLEST_CHUNK;
 const MOST_SLOTS: usize = 12;
 /// With fewer workers than this, the cores are slower than the bus whatever they do.
 const FULL_CREW: usize = 4;
+/// It takes this many to keep the bus busy while they demote what they write.
+const DEMOTING_CREW: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -70,17 +73,19 @@ impl Plan {
 
     /// The manners worth trying. The first does well on most hosts.
     pub fn manners(&self) -> &'static [Manner] {
-        // Only a copy that goes round its ring several times can be judged by its own time. A
-        // shorter one is fast or slow by how the copy before it has left the buffers. With
-        // few workers, the JIT's work on reading ahead also takes a core from its first copies.
+        // Only a copy that goes round its ring several times shows the cost of cached lines. A
+        // shorter one is fast or slow by how the copy before it has left the buffers.
         let is_long = self.size > self.helpers.max(FULL_CREW) * 8 * MIB;
+        let may_demote =
+            self.helpers >= DEMOTING_CREW && self.size > 8 * MIB && cache::can_demote();
         let can_outrun_the_bus = self.helpers >= FULL_CREW && self.size <= self.helpers * 4 * MIB;
         match self.direction {
-            Direction::Upload if is_long => &[SparingTheBus, ReadingAhead, Plain],
-            Direction::Upload => &[SparingTheBus],
-            Direction::Download if is_long => &[Plain, ReadingAhead],
-            Direction::Download if can_outrun_the_bus => &[SparingTheBus],
-            Direction::Download => &[Plain],
+            Direction::Upload if may_demote && is_long => &[Demoting, Streaming, Cached],
+            Direction::Upload if may_demote => &[Demoting, Streaming],
+            Direction::Upload if is_long => &[Streaming, Cached],
+            Direction::Upload => &[Streaming],
+            Direction::Download if can_outrun_the_bus => &[Demoting],
+            Direction::Download => &[Cached],
         }
     }
 
