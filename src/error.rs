@@ -51,5 +51,10 @@ impl Exception {
 /// Turns a status into a result. Zero is success in all four APIs.
 #[inline]
 pub fn status(code: i32) -> Result {
-    if code == 0 { Ok(()) } else { Err(Failure::Cuda(code)) }
+    /// Has the compiler lay every native out for success.
+    #[cold]
+    fn failed(code: i32) -> Result {
+        Err(Failure::Cuda(code))
+    }
+    if code == 0 { Ok(()) } else { failed(code) }
 }

@@ -57,7 +57,7 @@ impl Native {
             guard::panic_if_planted(self.name);
             let result = call_and_commit(&mut args, action);
             if start.is_some() {
-                self.trace(start, &args.values(), result.as_ref().map(|reply| reply as _));
+                self.trace_call(start, &args, &result);
             }
             result?.success(jvm, &RESULT)
         });
@@ -68,6 +68,12 @@ impl Native {
     fn begin_trace(&self) -> Instant {
         Level::DebugTrace.log(format_args!("Entering {}", self.name));
         Instant::now()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn trace_call<R: Debug>(&self, start: Option<Instant>, args: &impl Args, result: &Result<R>) {
+        self.trace(start, &args.values(), result.as_ref().map(|reply| reply as _));
     }
 
     #[cold]

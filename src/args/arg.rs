@@ -125,9 +125,10 @@ impl<A: ObjectArg> Arg for Option<A> {
     fn inspect(at: Param, java: Self::Java) -> Result<A::Known> {
         java.object(at.jvm).map_or(Ok(Default::default()), |object| A::see(at, &object))
     }
-    #[inline]
+    #[inline(always)]
     fn read(at: Param, java: Self::Java, rule: A::Rule) -> Result<Self> {
-        java.object(at.jvm).map(|object| A::take(at, object, rule)).transpose()
+        let Some(object) = java.object(at.jvm) else { return Ok(None) };
+        A::take(at, object, rule).map(Some)
     }
     #[inline]
     fn lower(&mut self) -> Result<A::C> {

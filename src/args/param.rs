@@ -73,11 +73,11 @@ impl Param {
     /// Refuses an array that is shorter than `needed`.
     #[inline]
     pub(super) fn require_length(self, exception: Exception, needed: usize, has: usize) -> Result {
-        if has < needed {
-            return Err(
-                self.throw(exception, format_args!("needs a length of {needed}, but has {has}"))
-            );
-        }
-        Ok(())
+        if has < needed { Err(self.too_short(exception, needed, has)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_short(self, exception: Exception, needed: usize, has: usize) -> Failure {
+        self.throw(exception, format_args!("needs a length of {needed}, but has {has}"))
     }
 }

@@ -148,14 +148,12 @@ impl Walk<'_> {
 }
 
 /// The `kernelParams` of a launch. Its rule is the kernel, which debug mode compares it with.
-pub struct KernelArgs {
-    table: Opaque,
-    values: Values,
-}
+pub struct KernelArgs(Values);
 
 enum Values {
     Common(Filled),
-    General(Borrowed),
+    /// With the address of the table, which is the program's own if it gave a bare address.
+    General(Borrowed, usize),
 }
 
 impl KernelArgs {
@@ -163,7 +161,7 @@ impl KernelArgs {
     fn walk(at: Param, list: &Obj<Pointer>, kernel: Opaque) -> Result<Self> {
         let mut arena = Borrowed::take()?;
         let table = Walk { arena: arena.arena(), at }.parameters(list, kernel)?;
-        Ok(Self { table: Opaque(table), values: Values::General(arena) })
+        Ok(Self(Values::General(arena, table)))
     }
 }
 
@@ -176,22 +174,25 @@ impl ObjectArg for KernelArgs {
     #[inline(always)]
     fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
         match if settings::debug() { None } else { java_walk::fill(&list)? } {
-            Some(lane) => Ok(Self { table: Opaque(lane.table()), values: Values::Common(lane) }),
+            Some(lane) => Ok(Self(Values::Common(lane))),
             None => Self::walk(at, &list, kernel),
         }
     }
 
     #[inline]
     fn to_c(&mut self) -> Result<Opaque> {
-        Ok(self.table)
+        Ok(Opaque(match &self.0 {
+            Values::Common(lane) => lane.table(),
+            Values::General(_, table) => *table,
+        }))
     }
 }
 
 impl fmt::Debug for KernelArgs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.values {
+        match &self.0 {
             Values::Common(lane) => lane.fmt(f),
-            Values::General(arena) => arena.fmt(f),
+            Values::General(arena, _) => arena.fmt(f),
         }
     }
 }
