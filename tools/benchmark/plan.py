@@ -99,6 +99,7 @@ def _calls() -> Iterator[Trial]:
     for title, request in (
         ("cuCtxGetDevice", "device driver"),
         ("cudaGetDevice", "device runtime"),
+        ("cudaSetDevice", "select runtime"),
         ("cuStreamSynchronize, idle", "synchronize"),
     ):
         yield Trial(

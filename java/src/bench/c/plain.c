@@ -53,6 +53,7 @@ static struct {
 } cu;
 
 static int (*runtime_get_device)(int*);
+static int (*runtime_set_device)(int);
 static CUcontext context;
 static CUmodule module;
 static CUdeviceptr buffers[BUFFERS];
@@ -144,6 +145,8 @@ static void query_driver(Job* job __attribute__((unused))) {
   require(device == 0, "not device 0");
 }
 
+static void select_device(Job* job __attribute__((unused))) { check(runtime_set_device(0)); }
+
 static void query_runtime(Job* job __attribute__((unused))) {
   int device = -1;
   check(runtime_get_device(&device));
@@ -220,6 +223,11 @@ static double time_device_query(const char* api) {
   return sample(BATCH, query_runtime, NULL, NULL).nanoseconds;
 }
 
+static double time_device_selection(void) {
+  runtime_set_device = look_up("libcudart.so.12", "cudaSetDevice");
+  return sample(BATCH, select_device, NULL, NULL).nanoseconds;
+}
+
 static double time_idle_synchronize(void) {
   Job job = open_lane(&TALLY4);
   Timing timing = sample(BATCH, drain, NULL, &job);
@@ -285,6 +293,7 @@ static void answer_copy(size_t size) {
 
 static double time_request(const char* what, const char* argument) {
   if (!strcmp(what, "device")) return time_device_query(argument);
+  if (!strcmp(what, "select")) return time_device_selection();
   if (!strcmp(what, "synchronize")) return time_idle_synchronize();
   if (!strcmp(what, "launch")) return time_launch(strcmp(argument, "tally4") ? &TALLY12 : &TALLY4);
   if (!strcmp(what, "threads")) return time_launch_from_threads(atoi(argument));

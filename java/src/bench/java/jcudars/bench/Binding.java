@@ -41,6 +41,9 @@ public interface Binding {
   /** Asks for the current device. */
   IntSupplier deviceQuery(Api api);
 
+  /** Selects device 0 through the runtime. */
+  void selectDevice();
+
   void upload(Api api, HostData data, int buffer);
 
   void download(Api api, HostData data, int buffer);

@@ -91,6 +91,11 @@ final class JCudaBinding implements Binding {
   }
 
   @Override
+  public void selectDevice() {
+    check(JCuda.cudaSetDevice(0));
+  }
+
+  @Override
   public void upload(Api api, HostData data, int buffer) {
     if (api == Api.DRIVER) {
       JCudaDriver.cuMemcpyHtoD(buffers[buffer], pointerTo(data), data.size());

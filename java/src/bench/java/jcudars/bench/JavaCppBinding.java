@@ -112,6 +112,11 @@ final class JavaCppBinding implements Binding {
   }
 
   @Override
+  public void selectDevice() {
+    check(cudart.cudaSetDevice(0));
+  }
+
+  @Override
   public void upload(Api api, HostData data, int buffer) {
     if (data.store() instanceof float[] floats) {
       pinnedFloats.put(floats);

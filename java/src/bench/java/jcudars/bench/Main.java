@@ -95,6 +95,7 @@ public final class Main {
     double nanoseconds =
         switch (words[1]) {
           case "DEVICE" -> work.deviceQuery(millis, Api.valueOf(words[2]));
+          case "SELECT" -> work.deviceSelection(millis);
           case "SYNCHRONIZE" -> work.idleSynchronize(millis);
           case "LAUNCH" -> work.launch(millis, Kernel.valueOf(words[2]), words[3].equals("FRESH"));
           case "THREADS" -> work.launchFromThreads(millis, Integer.parseInt(words[2]));

@@ -49,6 +49,10 @@ final class Workloads {
         .nanoseconds();
   }
 
+  double deviceSelection(int millis) {
+    return Sampler.sample(millis, BATCH, cuda::selectDevice).nanoseconds();
+  }
+
   double idleSynchronize(int millis) {
     try (Lane lane = cuda.openLane()) {
       return Sampler.sample(millis, BATCH, lane::synchronize).nanoseconds();

@@ -49,6 +49,7 @@ final class Cuda {
           ADDRESS,
           ADDRESS);
   static final MethodHandle RUNTIME_GET_DEVICE = link("cudaGetDevice", ADDRESS);
+  static final MethodHandle RUNTIME_SET_DEVICE = link("cudaSetDevice", JAVA_INT);
   static final MethodHandle RUNTIME_COPY =
       link("cudaMemcpy", ADDRESS, ADDRESS, JAVA_LONG, JAVA_INT);
 

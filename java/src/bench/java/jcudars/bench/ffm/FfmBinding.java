@@ -115,6 +115,11 @@ public final class FfmBinding implements Binding {
   }
 
   @Override
+  public void selectDevice() {
+    call(() -> (int) Cuda.RUNTIME_SET_DEVICE.invokeExact(0));
+  }
+
+  @Override
   public void upload(Api api, HostData data, int buffer) {
     MemorySegment host = MemorySegment.ofBuffer(data.floats());
     MemorySegment from = host.isNative() ? host : pinned.copyFrom(host);
