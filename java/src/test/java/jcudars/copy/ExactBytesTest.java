@@ -6,7 +6,6 @@ import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.MIB;
 import static jcudars.harness.Statuses.ok;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -14,7 +13,6 @@ import java.nio.LongBuffer;
 import java.util.List;
 import java.util.concurrent.Phaser;
 import java.util.function.Function;
-import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Device;
