@@ -112,7 +112,8 @@ impl<'ring> Job<'ring> {
         jvm: Jvm,
     ) -> Result<Self> {
         memory.bytes.prepare_for_workers(jvm)?;
-        let hint = memory.bytes.hint();
+        let plan = plan.staffed_for(manner);
+        let hint = plan.reads_ahead().then(|| memory.bytes.hint()).flatten();
         if Level::DebugTrace.is_on() {
             let Plan { direction, size, helpers, .. } = plan;
             let place = hint.map(|hint| format!(", Java memory near {hint:?}")).unwrap_or_default();

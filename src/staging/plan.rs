@@ -21,6 +21,8 @@ const MOST_SLOTS: usize = 12;
 const FULL_CREW: usize = 4;
 /// It takes this many to keep the bus busy while they demote what they write.
 const DEMOTING_CREW: usize = 12;
+/// More workers than this that stream for long only take the memory's time from the bus.
+const STREAMING_CREW: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -73,9 +75,7 @@ impl Plan {
 
     /// The manners worth trying. The first does well on most hosts.
     pub fn manners(&self) -> &'static [Manner] {
-        // Only a copy that goes round its ring several times shows the cost of cached lines. A
-        // shorter one is fast or slow by how the copy before it has left the buffers.
-        let is_long = self.size > self.helpers.max(FULL_CREW) * 8 * MIB;
+        let is_long = self.is_long();
         let may_demote =
             self.helpers >= DEMOTING_CREW && self.size > 8 * MIB && cache::can_demote();
         let can_outrun_the_bus = self.helpers >= FULL_CREW && self.size <= self.helpers * 4 * MIB;
@@ -87,6 +87,23 @@ impl Plan {
             Direction::Download if can_outrun_the_bus => &[Demoting],
             Direction::Download => &[Cached],
         }
+    }
+
+    /// Only a copy that goes round its ring several times shows the cost of cached lines. A
+    /// shorter one is fast or slow by how the copy before it has left the buffers.
+    fn is_long(&self) -> bool {
+        self.size > self.helpers.max(FULL_CREW) * 8 * MIB
+    }
+
+    /// The same cuts, with no more workers than are of use in this manner.
+    pub fn staffed_for(self, manner: Manner) -> Self {
+        let is_capped = manner == Streaming && self.is_long();
+        if is_capped { Self { helpers: self.helpers.min(STREAMING_CREW), ..self } } else { self }
+    }
+
+    /// A shorter copy's Java memory is mostly in the caches, where asking for it only costs time.
+    pub fn reads_ahead(&self) -> bool {
+        self.size > MIB
     }
 
     pub fn chunks(&self) -> usize {

@@ -63,6 +63,15 @@ proptest! {
     }
 
     #[test]
+    fn a_manner_may_shrink_the_crew_but_keeps_the_cuts((plan, _) in plans()) {
+        for &manner in plan.manners() {
+            let staffed = plan.staffed_for(manner);
+            prop_assert!((plan.helpers.min(1)..=plan.helpers).contains(&staffed.helpers));
+            prop_assert_eq!((staffed.chunk, staffed.piece), (plan.chunk, plan.piece));
+        }
+    }
+
+    #[test]
     fn a_small_copy_is_not_staged((plan, _) in decisions(0..SMALLEST)) {
         prop_assert!(plan.is_none());
     }

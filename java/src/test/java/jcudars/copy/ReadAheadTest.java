@@ -18,7 +18,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Reading ahead at a wrong address only slows a copy, so no test of its bytes would notice. */
 class ReadAheadTest {
-  private static final String STAGING = "Staging: Upload of 1048576 bytes, Streaming, \\d+ workers";
+  private static final int SIZE = 2 * MIB;
+  private static final String STAGING =
+      "Staging: Upload of " + SIZE + " bytes, Streaming, \\d+ workers";
   private static final String ELEMENTS_AT = "Elements at ";
   private static final long ARRAY_HEADER = 16;
 
@@ -42,7 +44,7 @@ class ReadAheadTest {
   }
 
   void uploadAndTellAddress() throws ReflectiveOperationException {
-    float[] array = new float[MIB / Float.BYTES];
+    float[] array = new float[SIZE / Float.BYTES];
     upload(array);
     System.out.printf("%s%#x%n", ELEMENTS_AT, addressOf(array) + ARRAY_HEADER);
   }
@@ -56,13 +58,13 @@ class ReadAheadTest {
 
   void uploadOnAnotherJvm() {
     System.setProperty("java.vm.name", "Eclipse OpenJ9 VM");
-    upload(new float[MIB / Float.BYTES]);
+    upload(new float[SIZE / Float.BYTES]);
   }
 
   private static void upload(float[] array) {
     Device.newContext();
     JCudaDriver.setLogLevel(LogLevel.LOG_DEBUGTRACE);
-    assertEquals(0, JCudaDriver.cuMemcpyHtoD(Device.allocate(MIB), Pointer.to(array), MIB));
+    assertEquals(0, JCudaDriver.cuMemcpyHtoD(Device.allocate(SIZE), Pointer.to(array), SIZE));
   }
 
   private static List<String> starting(String start, List<String> lines) {
