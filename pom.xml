@@ -219,7 +219,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <commandlineArgs>tools/natives.py</commandlineArgs>
+              <commandlineArgs>-m tools.build.natives</commandlineArgs>
             </configuration>
           </execution>
           <execution>
@@ -230,7 +230,7 @@
             </goals>
             <configuration>
               <skip>${skipTests}</skip>
-              <commandlineArgs>tools/testbed.py</commandlineArgs>
+              <commandlineArgs>-m tools.test.testbed</commandlineArgs>
             </configuration>
           </execution>
           <execution>
@@ -254,7 +254,8 @@
             </goals>
             <configuration>
               <arguments>
-                <argument>tools/pack_jar.py</argument>
+                <argument>-m</argument>
+                <argument>tools.build.pack_jar</argument>
                 <argument>${project.build.outputDirectory}</argument>
                 <argument>${org.jcuda:jcuda:jar}</argument>
                 <argument>${project.build.directory}/natives</argument>
@@ -269,7 +270,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <commandlineArgs>tools/pack_natives.py</commandlineArgs>
+              <commandlineArgs>-m tools.build.pack_natives</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -329,7 +330,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>tools/run_example.py</commandlineArgs>
+                  <commandlineArgs>-m tools.build.run_example</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -54,7 +54,7 @@ jobs:
         if: matrix.platform != 'linux-x86_64'
         run: |
           mvn verify -DskipITs '-Dtest=jcudars/upstream/*Test,jcudars/platform/*Test'
-          python tools/check_natives.py
+          python -m tools.build.check_natives
 
       - uses: actions/upload-artifact@v4
         with:

@@ -1,4 +1,4 @@
-// The plain C contender. It mirrors Workloads.java, and tools/benchmark/worker.py describes the
+// The plain C contender. It mirrors Workloads.java, and tools/bench/worker.py describes the
 // protocol. Arguments: pinned or pageable, the PTX file, gpu or test-driver, serve or program.
 
 #define _GNU_SOURCE

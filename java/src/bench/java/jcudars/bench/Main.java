@@ -17,7 +17,7 @@ import jcudars.bench.Binding.Api;
 import jcudars.bench.HostData.Kind;
 
 /**
- * One Java contender, driven by tools/bench.py, whose worker.py describes the protocol.
+ * One Java contender, driven by tools/bench, whose worker.py describes the protocol.
  *
  * <p>Arguments: the contender, the PTX file, {@code gpu} or {@code test-driver}, and {@code serve}
  * or {@code program}.

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Packs the built tests into one small folder, for a GPU machine without Java, Maven or network.
 
 Copy the folder there and start its run.sh. Parts that have not changed are not compressed again.
@@ -14,7 +13,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from layout import (
+from tools.build.layout import (
     CACHE,
     HOST,
     JCUDA_VERSION,
@@ -30,7 +29,7 @@ from layout import (
     report,
     run,
 )
-from natives import file_name
+from tools.build.natives import file_name
 
 OPTIONAL_PARTS = ("nvrtc", "nvptx", "stock-nvptx", "jar")
 JAVA_MODULES = "java.logging,java.xml,java.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
@@ -109,7 +108,7 @@ def pack(out: Path, classes: Iterable[Path], natives: Path, without: list[str]) 
         for name, files in _parts(classes, natives).items():
             if name not in without:
                 shutil.copy(_archive(name, files), folder / f"{name}.tar.xz")
-        script = (ROOT / "tools/portable_run.sh").read_text()
+        script = (ROOT / "tools/test/portable_run.sh").read_text()
         (folder / "run.sh").write_text(script.replace("@JCUDA_VERSION@", JCUDA_VERSION))
         (folder / "run.sh").chmod(0o755)
     report(f"{out}: {sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB")

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Builds target/testbed/: all that the Java tests need besides the natives.
 
 Maven runs this, after it has put the published jars in target/testbed/jars/.
@@ -10,12 +9,8 @@ import shutil
 import zipfile
 from pathlib import Path
 
-import doubles
-import fetch
-import natives
-import recorder
-import toolchain
-from layout import (
+from tools.build import fetch, natives, toolchain
+from tools.build.layout import (
     HOST,
     LINUX_X86_64,
     ROOT,
@@ -25,6 +20,7 @@ from layout import (
     digest,
     report,
 )
+from tools.test import doubles, recorder
 
 C_SOURCES = ROOT / "java/src/test/c"
 TOOLS = ROOT / "tools"
@@ -40,7 +36,7 @@ def build_doubles(platform: Platform, testbed: Path) -> None:
         report(f"Building the test doubles for {platform}")
         doubles.build(folder, compiler, platform.windows)
 
-    key = digest(C_SOURCES, TOOLS / "doubles.py", TOOLS / "pins.py", compiler)
+    key = digest(C_SOURCES, TOOLS / "test/doubles.py", TOOLS / "build/pins.py", compiler)
     cached(testbed / "double", key, fill)
 
 
@@ -49,7 +45,11 @@ def _build_recorder() -> None:
         report("Building the recorder")
         recorder.build(folder)
 
-    cached(TESTBED / "recorder", digest(C_SOURCES, TOOLS / "recorder", TOOLS / "pins.py"), fill)
+    cached(
+        TESTBED / "recorder",
+        digest(C_SOURCES, TOOLS / "test/recorder", TOOLS / "build/pins.py"),
+        fill,
+    )
 
 
 def _link_real_libraries() -> None:
@@ -62,7 +62,7 @@ def _link_real_libraries() -> None:
             else:
                 (folder / name).symlink_to(libraries)
 
-    cached(TESTBED / "cuda", digest(folders, TOOLS / "pins.py"), fill)
+    cached(TESTBED / "cuda", digest(folders, TOOLS / "build/pins.py"), fill)
 
 
 def _unpack_stock() -> None:

@@ -6,9 +6,9 @@ import json
 import shutil
 from pathlib import Path
 
-import fetch
-from layout import ROOT, Platform, output
-from toolchain import rust_target
+from tools.build import fetch
+from tools.build.layout import ROOT, Platform, output
+from tools.build.toolchain import rust_target
 
 PREAMBLE = """\
 The libraries hold code from these Rust crates, and from Rust's standard library, which is

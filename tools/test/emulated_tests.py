@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Cross-builds the natives and the test doubles, and tests them in a JVM of their own platform.
 
 The ARM JVM runs under qemu and the Windows JVM under Wine. On x86-64 Debian, first:
@@ -15,11 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import fetch
-import natives
-import testbed
-import toolchain
-from layout import (
+from tools.build import fetch, natives, toolchain
+from tools.build.layout import (
     CACHE,
     JCUDA_VERSION,
     LINUX_AARCH64,
@@ -37,6 +33,7 @@ from layout import (
     report,
     run,
 )
+from tools.test import testbed
 
 TESTED_PACKAGES = ["jcudars.upstream", "jcudars.platform"]
 ARM_PACKAGES = ["openjdk-17-jre-headless", "libc6", "libstdc++6", "libgcc-s1", "zlib1g"]

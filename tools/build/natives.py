@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Builds the four libraries that JCuda loads, and lays them out in target/natives/<platform>/."""
 
 from __future__ import annotations
@@ -8,10 +7,8 @@ import os
 import shutil
 from pathlib import Path
 
-import fetch
-import licences
-import toolchain
-from layout import (
+from tools.build import fetch, licences, toolchain
+from tools.build.layout import (
     HOST,
     JCUDA_VERSION,
     NATIVES,
@@ -38,8 +35,8 @@ BUILD_FILES = (
     "Cargo.lock",
     "build.rs",
     "java/src/embedded",
-    "tools/pins.py",
-    "tools/toolchain.py",
+    "tools/build/pins.py",
+    "tools/build/toolchain.py",
 )
 
 

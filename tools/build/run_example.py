@@ -1,12 +1,11 @@
-#!/usr/bin/env python3
 """Runs the built example on the packed jar, with NVRTC from the cache unless another is chosen."""
 
 from __future__ import annotations
 
 import os
 
-import fetch
-from layout import TARGET, java_tool, run
+from tools.build import fetch
+from tools.build.layout import TARGET, java_tool, run
 
 
 def main() -> None:

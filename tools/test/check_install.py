@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Tries the recipes of docs/install.md as a new user would, with Maven, Gradle, sbt and Java 8."""
 
 from __future__ import annotations
@@ -12,12 +11,22 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import fetch
-import testbed
-from layout import CACHE, HOST, JCUDA_VERSION, LINUX_X86_64, ROOT, java_tool, output, report, run
-from pack_jar import project_version
+from tools.build import fetch
+from tools.build.layout import (
+    CACHE,
+    HOST,
+    JCUDA_VERSION,
+    LINUX_X86_64,
+    ROOT,
+    java_tool,
+    output,
+    report,
+    run,
+)
+from tools.build.pack_jar import project_version
+from tools.test import testbed
 
-SAMPLES = ROOT / "tools/sample_projects"
+SAMPLES = ROOT / "tools/test/sample_projects"
 SOURCES = (ROOT / "java/src/example/java/example/VectorAdd.java", SAMPLES / "Audit.java")
 MAVEN_REPOSITORY = Path.home() / ".m2/repository"
 RECIPE = re.compile(r"<!-- recipe: (\w+) (\w+) -->\n```\w+\n(.*?)```", re.DOTALL)

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from layout import report
+from tools.build.layout import report
 
 from .kit import Kit
 

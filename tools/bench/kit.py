@@ -11,9 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import download
-import fetch
-from layout import CACHE, LINUX_X86_64, ROOT, TARGET, cached, digest, java_tool, run
+from tools.build import download, fetch
+from tools.build.layout import CACHE, LINUX_X86_64, ROOT, TARGET, cached, digest, java_tool, run
 
 SOURCES = ROOT / "java/src/bench"
 COPY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"

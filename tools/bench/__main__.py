@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measures plain C, stock JCuda, jcuda-rs, JavaCPP and FFM side by side, on Linux x86-64.
 
 Prints Markdown tables, and writes them with the raw figures and a plot. The environment is passed
@@ -15,11 +14,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import layout
-import natives
-from benchmark import kit, plan, plot, report
-from benchmark.runner import Runner
-from benchmark.worker import Launcher
+from tools.bench import kit, plan, plot, report
+from tools.bench.runner import Runner
+from tools.bench.worker import Launcher
+from tools.build import layout, natives
 
 SIZES = {plan.size_name(size).replace(" ", ""): size for size in plan.SWEEP}
 
@@ -59,7 +57,7 @@ def _our_natives(arguments: argparse.Namespace) -> Path:
 def _test_driver() -> Path:
     folder = layout.TESTBED / "double"
     if not (folder / "libcuda.so.1").is_file():
-        layout.run(sys.executable, layout.ROOT / "tools/testbed.py")
+        layout.run(sys.executable, "-m", "tools.test.testbed")
     return folder
 
 

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count, groupby
 
-from layout import report
+from tools.build.layout import report
 
 from .plan import Trial
 from .worker import Failure, Launcher, Worker

@@ -8,8 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import fetch
-from layout import CACHE, HOST, LINUX_X86_64, TARGET, Platform, output, run
+from tools.build import fetch
+from tools.build.layout import CACHE, HOST, LINUX_X86_64, TARGET, Platform, output, run
 
 GLIBC_FLOOR = "2.17"
 MINGW = "x86_64-w64-mingw32-gcc"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from . import emit, header
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 SOURCES = ROOT / "java/src/test/c/recorder"
 DRIVER_HEADERS = ["cuda.h", "cudaGL.h", "cudaProfiler.h"]
 RUNTIME_HEADERS = ["cuda_runtime_api.h", "cuda_gl_interop.h", "cuda_profiler_api.h"]

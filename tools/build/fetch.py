@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Fills .cache/ with NVIDIA's files and the linker, so that no CUDA toolkit is needed.
 
 Each function returns a folder, and downloads only if that is missing or its pins have changed.
@@ -13,10 +12,9 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-import download
-import pins
-from layout import CACHE, HOST, LINUX_X86_64, Platform, cached, digest, run
-from pins import Conda, Wheel
+from tools.build import download, pins
+from tools.build.layout import CACHE, HOST, LINUX_X86_64, Platform, cached, digest, run
+from tools.build.pins import Conda, Wheel
 
 # A package, and where in the cached folder its files go: a glob to a folder, or to a new name.
 Part = tuple[Wheel | Conda, Mapping[str, str]]

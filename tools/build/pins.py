@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from layout import LINUX_AARCH64, LINUX_X86_64, WINDOWS_X86_64, Platform
+from tools.build.layout import LINUX_AARCH64, LINUX_X86_64, WINDOWS_X86_64, Platform
 
 
 @dataclass(frozen=True)

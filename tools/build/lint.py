@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Runs every formatter in check mode and every linter, at pinned versions, on x86-64 Linux.
 
 Warnings of javac and of the C compiler are errors in the build itself.
@@ -11,10 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import fetch
-import pins
-from layout import CACHE, HOST, ROOT, cached, digest, java_tool, output, report, run
-from natives import LIBRARIES
+from tools.build import fetch, pins
+from tools.build.layout import CACHE, HOST, ROOT, cached, digest, java_tool, output, report, run
+from tools.build.natives import LIBRARIES
 
 Command = list[str | Path]
 

@@ -12,8 +12,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
-import natives
-from layout import JCUDA_VERSION, PLATFORMS, ROOT, Platform, files_under
+from tools.build import natives
+from tools.build.layout import JCUDA_VERSION, PLATFORMS, ROOT, Platform, files_under
 
 CUDA_RUNTIME = re.compile(r"libcudart\.so\.\d+|cudart64_\d+\.dll")
 REPLACED_CLASSES = re.compile(r"jcuda/LibUtils(\$.*)?\.class")

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Makes an archive of each platform in target/natives/, for use under the published JCuda jar."""
 
 from __future__ import annotations
@@ -6,7 +5,7 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
-from layout import NATIVES, PLATFORMS, TARGET, Platform
+from tools.build.layout import NATIVES, PLATFORMS, TARGET, Platform
 
 
 def archive(platform: Platform) -> Path:

@@ -10,9 +10,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-import pins
-from layout import CACHE, HOST, Platform, cached, digest, output, report
-from pins import Conda, Wheel
+from tools.build import pins
+from tools.build.layout import CACHE, HOST, Platform, cached, digest, output, report
+from tools.build.pins import Conda, Wheel
 
 
 def unpack(package: Wheel | Conda, folder: Path) -> None:
@@ -27,7 +27,7 @@ def unpack(package: Wheel | Conda, folder: Path) -> None:
 def verify(file: Path, sha256: str) -> None:
     actual = hashlib.sha256(file.read_bytes()).hexdigest()
     if actual != sha256:
-        sys.exit(f"{file.name} has the SHA-256 {actual}, but tools/pins.py expects {sha256}")
+        sys.exit(f"{file.name} has the SHA-256 {actual}, but tools/build/pins.py expects {sha256}")
 
 
 def _wheel_tags(platform: Platform) -> list[str]:

@@ -6,8 +6,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-import fetch
-import layout
+from tools.build import fetch, layout
 
 SOURCES = layout.ROOT / "java/src/test/c/double"
 FLAGS = ["-std=gnu11", "-O2", "-g", "-shared", "-Wall", "-Wextra", "-Werror"]

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Checks what each built library needs from the system, and what it exports.
 
 A Linux library may need only glibc, and no newer one than the floor. A DLL may need only what is
@@ -13,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from layout import (
+from tools.build.layout import (
     HOST,
     JCUDA_VERSION,
     NATIVES,
@@ -23,8 +22,8 @@ from layout import (
     output,
     platform_named,
 )
-from natives import file_name
-from toolchain import GLIBC_FLOOR
+from tools.build.natives import file_name
+from tools.build.toolchain import GLIBC_FLOOR
 
 CLASSES = {
     "driver": "jcuda.driver.JCudaDriver",

@@ -1,0 +1,1 @@
+"""The benchmark, which `python3 -m tools.bench` runs."""

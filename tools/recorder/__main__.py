@@ -1,5 +1,0 @@
-"""`python3 -m tools.recorder` builds the recording libraries by themselves."""
-
-from . import ROOT, build
-
-build(ROOT / "target/testbed/recorder")

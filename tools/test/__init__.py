@@ -1,0 +1,1 @@
+"""Builds what the tests need, and runs them on other machines and platforms."""
