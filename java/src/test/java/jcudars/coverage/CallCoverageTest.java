@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.CallLog;
@@ -28,7 +27,7 @@ class CallCoverageTest {
 
     Set<String> called = CallLog.called();
     List<String> uncalled =
-        Stream.of(Api.values())
+        Api.all().stream()
             .flatMap(api -> api.nativeMethods().stream())
             .map(method -> method.getDeclaringClass().getName() + "." + method.getName())
             .filter(name -> !called.contains(name))

@@ -2,49 +2,110 @@ package jcudars.harness;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import jcuda.driver.JCudaDriver;
-import jcuda.nvptxcompiler.JNvPTXCompiler;
-import jcuda.nvrtc.JNvrtc;
-import jcuda.runtime.JCuda;
 
-/** The four classes of JCuda that have native methods, each with a library of its own. */
-public enum Api {
-  DRIVER("JCudaDriver"),
-  RUNTIME("JCudaRuntime"),
-  NVRTC("JNvrtc"),
-  NVPTX("JNvPTXCompiler");
+/** A library of natives that we ship, as the catalogue describes it. */
+public final class Api {
+  private static final List<Api> ALL =
+      Catalogue.keysWith("natives").stream().map(Api::new).toList();
 
-  private final String library;
+  // Many tests are about one of these in particular.
+  public static final Api DRIVER = valueOf("driver");
+  public static final Api RUNTIME = valueOf("runtime");
+  public static final Api NVRTC = valueOf("nvrtc");
+  public static final Api NVPTX = valueOf("nvptx");
 
-  Api(String library) {
-    this.library = library;
+  private final String key;
+
+  private Api(String key) {
+    this.key = key;
   }
 
-  /** The class, not yet initialized, so its library need not be at hand. */
+  public static List<Api> all() {
+    return ALL;
+  }
+
+  public static List<Api> siblings() {
+    return ALL.stream().filter(Api::isSibling).toList();
+  }
+
+  /** Those that {@code -Djcuda.test.libraries} names, or else all. */
+  public static List<Api> selected() {
+    return Testbed.setting("libraries")
+        .map(keys -> Stream.of(keys.split(",")).map(Api::valueOf).toList())
+        .orElse(ALL);
+  }
+
+  /** By its key, in either case. */
+  public static Api valueOf(String name) {
+    return ALL.stream()
+        .filter(api -> api.key.equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("The catalogue has no natives " + name));
+  }
+
+  public String key() {
+    return key;
+  }
+
+  /** The key in capitals. */
+  public String name() {
+    return key.toUpperCase(Locale.ROOT);
+  }
+
+  public boolean isSibling() {
+    return Catalogue.list(key, "sibling").contains("true");
+  }
+
+  /** The class that loads it. */
   public Class<?> type() {
-    return switch (this) {
-      case DRIVER -> JCudaDriver.class;
-      case RUNTIME -> JCuda.class;
-      case NVRTC -> JNvrtc.class;
-      case NVPTX -> JNvPTXCompiler.class;
-    };
+    return types().get(0);
   }
 
+  /** The published classes, not yet initialized, so their library need not be at hand. */
+  public List<Class<?>> types() {
+    return Catalogue.list(key, "classes").stream().<Class<?>>map(Api::load).toList();
+  }
+
+  /** The names of further classes that it serves, which only jcuda-rs.jar has. */
+  public List<String> ownClasses() {
+    return Catalogue.list(key, "own");
+  }
+
+  /** Those of the published classes. */
   public List<Method> nativeMethods() {
-    return Stream.of(type().getDeclaredMethods())
+    return types().stream()
+        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
         .filter(method -> Modifier.isNative(method.getModifiers()))
         .toList();
   }
 
+  public Path jar() {
+    return Testbed.jar(Catalogue.list(key, "jar").get(0));
+  }
+
   public String libraryFile() {
-    return Platform.nativesFile(library);
+    return Platform.nativesFile(Catalogue.list(key, "natives").get(0));
   }
 
   /** The name of a system property that our library sets: version, path or library. */
-  public String property(String key) {
-    return "jcuda.rs." + name().toLowerCase(Locale.ROOT) + "." + key;
+  public String property(String field) {
+    return "jcuda.rs." + key + "." + field;
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+
+  private static Class<?> load(String name) {
+    try {
+      return Class.forName(name, false, Api.class.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

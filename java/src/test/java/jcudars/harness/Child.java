@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +25,8 @@ import org.opentest4j.TestAbortedException;
 
 /**
  * Builds and runs a child JVM. Unless told otherwise it has our natives under the published jar,
- * the test doubles, the real NVRTC and the JNI checker. Its working folder is fresh, and is also
- * its {@code java.io.tmpdir}.
+ * the test doubles, the real NVRTC, the siblings' jars and the JNI checker. Its working folder is
+ * fresh, and is also its {@code java.io.tmpdir}.
  */
 public final class Child {
   static final int TIMEOUT_SECONDS = 30;
@@ -44,12 +45,15 @@ public final class Child {
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private Path jcudaJar = Testbed.locationOf(Api.DRIVER.type());
+  private List<Path> siblingJars = List.of();
   private List<Path> natives = List.of(Testbed.natives());
   private Backend backend = Backend.DOUBLE;
   private int runtimeVersion = 12;
   private Path driver = Testbed.driverDouble();
   private Path runtime = Testbed.runtimeDouble(runtimeVersion);
   private Path nvrtc = Testbed.nvrtc(12).or(() -> Testbed.nvrtc(13)).orElse(null);
+  private final Map<MathsLibrary, Path> maths = new HashMap<>();
+  private final Set<MathsLibrary> absent = new HashSet<>();
   private Jdk jdk = Jdk.first();
   private boolean checker = true;
   private boolean checksValues = true;
@@ -89,6 +93,9 @@ public final class Child {
     assumeTrue(backend != Backend.GPU || Backend.hasGpu(), "This machine has no GPU");
     this.backend = backend;
     this.runtimeVersion = runtimeVersion;
+    if (backend == Backend.GPU) {
+      MathsLibrary.all().forEach(this::leaveToSearch);
+    }
     if (backend == Backend.DOUBLE) {
       return driver(Testbed.driverDouble()).runtime(Testbed.runtimeDouble(runtimeVersion));
     }
@@ -121,6 +128,25 @@ public final class Child {
   /** Chooses the real NVRTC of a major version. Skips the test if this machine lacks it. */
   public Child nvrtc(int major) {
     return nvrtc(Testbed.nvrtc(major).orElseGet(() -> abort("This machine has no NVRTC " + major)));
+  }
+
+  /** Gives a maths library's setting: its file, its folder or the root of its installation. */
+  public Child library(MathsLibrary library, Path place) {
+    maths.put(library, place);
+    absent.remove(library);
+    return this;
+  }
+
+  /** Chooses the real maths libraries of CUDA 12 or 13. A call to an absent one skips the test. */
+  public Child maths(int major) {
+    for (MathsLibrary library : MathsLibrary.all()) {
+      // Without a setting, the natives could find another version.
+      library(library, library.real(major).orElse(Testbed.maths(major)));
+      if (library.real(major).isEmpty()) {
+        absent.add(library);
+      }
+    }
+    return this;
   }
 
   /** The folders of {@code java.library.path}. JCuda's own libraries are in the first. */
@@ -197,10 +223,19 @@ public final class Child {
     }
   }
 
+  private void leaveToSearch(MathsLibrary library) {
+    if (library.chosen().isPresent()) {
+      library(library, library.chosen().get());
+    } else if (library.installed(12).or(() -> library.installed(13)).isEmpty()) {
+      absent.add(library);
+    }
+  }
+
   private Child withTestClasses(Class<?> type) {
     Stream.of(type, Child.class, Assertions.class, JUnitException.class, TestAbortedException.class)
         .map(Testbed::locationOf)
         .forEach(classPath::add);
+    siblingJars = Api.siblings().stream().map(Api::jar).distinct().toList();
     return this;
   }
 
@@ -245,7 +280,10 @@ public final class Child {
       command.add(CallLog.JVM_OPTION);
     }
     properties(work).forEach((name, value) -> command.add("-D" + name + "=" + value));
-    List<Path> entries = Stream.concat(Stream.ofNullable(jcudaJar), classPath.stream()).toList();
+    List<Path> entries =
+        Stream.of(Stream.ofNullable(jcudaJar), classPath.stream(), siblingJars.stream())
+            .flatMap(paths -> paths)
+            .toList();
     if (!entries.isEmpty()) {
       command.addAll(List.of("-cp", Platform.spell(entries)));
     }
@@ -265,6 +303,11 @@ public final class Child {
     properties.put("jcuda.test.natives", Platform.spell(Testbed.natives()));
     if (!natives.isEmpty() && !runsOn(Testbed.stock())) {
       properties.put(ChildMain.EXPECTED_NATIVES, Platform.spell(natives.get(0)));
+    }
+    if (!absent.isEmpty()) {
+      properties.put(
+          ChildMain.ABSENT_LIBRARIES,
+          String.join(",", absent.stream().map(MathsLibrary::variable).toList()));
     }
     return properties;
   }
@@ -286,6 +329,13 @@ public final class Child {
     if (nvrtc != null && runsOn(Testbed.stock())) {
       folders.add(nvrtc.getParent());
     }
+    if (natives.contains(Testbed.stock())) {
+      // Stock's siblings are linked to their libraries.
+      maths.values().stream()
+          .map(place -> Files.isDirectory(place) ? place : place.getParent())
+          .distinct()
+          .forEach(folders::add);
+    }
     if (!folders.isEmpty()) {
       variables.merge(
           Platform.loaderPathVariable(),
@@ -295,6 +345,7 @@ public final class Child {
     setLibrary(variables, "DRIVER", driverSetting);
     setLibrary(variables, "RUNTIME", runtime);
     setLibrary(variables, "NVRTC", nvrtc);
+    maths.forEach((library, place) -> variables.put(library.variable(), Platform.spell(place)));
     environment.forEach((name, value) -> variables.compute(name, (key, inherited) -> value));
   }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.opentest4j.TestAbortedException;
@@ -25,6 +26,9 @@ final class ChildMain {
   /** The folder that our natives must come from. Unset for a child that runs on stock. */
   static final String EXPECTED_NATIVES = "jcuda.test.expected";
 
+  /** The settings of the maths libraries that this machine lacks, separated by commas. */
+  static final String ABSENT_LIBRARIES = "jcuda.test.absent";
+
   private ChildMain() {}
 
   /** Takes the class, the method, and the method's own arguments. */
@@ -34,13 +38,23 @@ final class ChildMain {
       assertOurNativesRan();
     } catch (Throwable thrown) {
       Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
-      if (cause instanceof TestAbortedException) {
-        System.out.println(SKIP_NOTICE + cause.getMessage());
-        System.exit(SKIPPED);
+      for (Throwable each = cause; each != null; each = each.getCause()) {
+        if ((each == cause && each instanceof TestAbortedException) || isForAbsentLibrary(each)) {
+          System.out.println(SKIP_NOTICE + each.getMessage());
+          System.exit(SKIPPED);
+        }
       }
       cause.printStackTrace();
       System.exit(1);
     }
+  }
+
+  /** The runner says what is absent, so that a bug in our search causes no skip. */
+  private static boolean isForAbsentLibrary(Throwable thrown) {
+    return thrown instanceof UnsatisfiedLinkError
+        && Stream.ofNullable(System.getProperty(ABSENT_LIBRARIES))
+            .flatMap(variables -> Stream.of(variables.split(",")))
+            .anyMatch(String.valueOf(thrown.getMessage())::contains);
   }
 
   private static void run(Class<?> type, String name, String[] arguments)
@@ -91,7 +105,7 @@ final class ChildMain {
       return;
     }
     boolean none = true;
-    for (Api api : Api.values()) {
+    for (Api api : Api.all()) {
       String path = System.getProperty(api.property("path"));
       if (path != null) {
         File loaded = new File(path).getCanonicalFile();

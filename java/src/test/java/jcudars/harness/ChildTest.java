@@ -9,8 +9,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Runs a method without parameters in a fresh child JVM under {@code -Xcheck:jni}, once for each
- * backend, runtime, NVRTC and JDK. A crash, a hang or a JNI warning fails it, and a failed
- * assumption skips it.
+ * backend, runtime, NVRTC, set of maths libraries and JDK. A crash, a hang or a JNI warning fails
+ * it, and a failed assumption skips it, as does a call to a maths library that this machine lacks.
  *
  * <p>{@code @BeforeEach} and {@code @AfterEach} methods run in the child alone. Field initializers
  * run in the runner too, which has no natives, so they must not call CUDA.
@@ -27,6 +27,9 @@ public @interface ChildTest {
 
   /** Major versions of NVRTC. By default 12, or 13 on a machine that has only that. */
   int[] nvrtc() default {};
+
+  /** Major versions of CUDA whose real maths libraries it gets. By default the natives search. */
+  int[] maths() default {};
 
   String[] jvmOptions() default {};
 

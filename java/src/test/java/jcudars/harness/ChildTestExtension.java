@@ -15,7 +15,7 @@ import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Turns a {@link ChildTest} into one test for each combination that it asks for. */
 final class ChildTestExtension implements TestTemplateInvocationContextProvider {
-  private static final int ANY_NVRTC = 0;
+  private static final int ANY = 0;
 
   @Override
   public boolean supportsTestTemplate(ExtensionContext context) {
@@ -33,24 +33,30 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
     ChildTest test =
         AnnotationSupport.findAnnotation(context.getTestMethod(), ChildTest.class).orElseThrow();
     List<Jdk> jdks = test.allJdks() ? Jdk.all() : List.of(Jdk.first());
-    int[] nvrtcs = test.nvrtc().length == 0 ? new int[] {ANY_NVRTC} : test.nvrtc();
     List<TestTemplateInvocationContext> runs = new ArrayList<>();
     for (Backend backend : Arrays.stream(test.on()).filter(Backend::isSelected).toList()) {
       for (int runtime : test.runtimes()) {
-        for (int nvrtc : nvrtcs) {
-          jdks.forEach(jdk -> runs.add(new Run(test, backend, runtime, nvrtc, jdk)));
+        for (int nvrtc : orAny(test.nvrtc())) {
+          for (int maths : orAny(test.maths())) {
+            jdks.forEach(jdk -> runs.add(new Run(test, backend, runtime, nvrtc, maths, jdk)));
+          }
         }
       }
     }
     return runs.stream();
   }
 
-  private record Run(ChildTest test, Backend backend, int runtime, int nvrtc, Jdk jdk)
+  private static int[] orAny(int[] versions) {
+    return versions.length == 0 ? new int[] {ANY} : versions;
+  }
+
+  private record Run(ChildTest test, Backend backend, int runtime, int nvrtc, int maths, Jdk jdk)
       implements TestTemplateInvocationContext, InvocationInterceptor {
     @Override
     public String getDisplayName(int index) {
-      String compiler = nvrtc == ANY_NVRTC ? "" : ", NVRTC " + nvrtc;
-      return backend + ", runtime " + runtime + compiler + ", " + jdk;
+      String compiler = nvrtc == ANY ? "" : ", NVRTC " + nvrtc;
+      String libraries = maths == ANY ? "" : ", maths " + maths;
+      return backend + ", runtime " + runtime + compiler + libraries + ", " + jdk;
     }
 
     @Override
@@ -71,8 +77,11 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
               .options(test.jvmOptions())
               .timeoutSeconds(test.timeoutSeconds())
               .checksValues(test.checksValues());
-      if (nvrtc != ANY_NVRTC) {
+      if (nvrtc != ANY) {
         child.nvrtc(nvrtc);
+      }
+      if (maths != ANY) {
+        child.maths(maths);
       }
       for (String variable : test.environment()) {
         String[] nameAndValue = variable.split("=", 2);

@@ -34,6 +34,15 @@ class HarnessTest {
   }
 
   @Test
+  void aMissingLibrarySkipsOnlyIfTheRunnerFindsItAbsent() {
+    String variable = MathsLibrary.all().get(0).variable();
+    Child child = Child.method(HarnessTest.class, "missLibrary", variable);
+    assertFails(child, "exited with 1", variable);
+    child.options("-D" + ChildMain.ABSENT_LIBRARIES + "=" + variable);
+    assertThrowsSaying(TestAbortedException.class, child.run()::assertPassed, variable);
+  }
+
+  @Test
   void aChildThatFellBackToStockFails() {
     assumeTrue(Files.exists(Testbed.stock().resolve(Api.RUNTIME.libraryFile())));
     Child child = child("callRuntime").natives(Testbed.target(), Testbed.stock());
@@ -59,6 +68,10 @@ class HarnessTest {
 
   void failAssumption() {
     abort("the reason");
+  }
+
+  void missLibrary(String variable) {
+    throw new UnsatisfiedLinkError("Set " + variable);
   }
 
   void callRuntime() {

@@ -4,7 +4,6 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Where the build leaves the natives and all that the tests need besides. */
 public final class Testbed {
@@ -32,7 +31,7 @@ public final class Testbed {
     return folder("testbed", usual).resolve(relative);
   }
 
-  /** The published natives of JCuda and JCublas. */
+  /** The published natives of JCuda and its siblings. */
   public static Path stock() {
     return path("stock");
   }
@@ -68,6 +67,17 @@ public final class Testbed {
     return real(major, Platform.nvrtcFile(major));
   }
 
+  /** The folder of those real maths libraries that the build fetches. */
+  public static Path maths(int major) {
+    return path("maths/" + major);
+  }
+
+  /** A library of the installed toolkit. */
+  static Optional<Path> installed(String file) {
+    return Optional.of(INSTALLED_TOOLKIT.resolve(file))
+        .filter(path -> !Platform.isEmulated() && Files.exists(path));
+  }
+
   /** The jar or folder that a class comes from. */
   public static Path locationOf(Class<?> type) {
     try {
@@ -78,11 +88,9 @@ public final class Testbed {
   }
 
   private static Optional<Path> real(int major, String file) {
-    return Stream.of(path("cuda/" + major), INSTALLED_TOOLKIT)
-        .filter(folder -> !(Platform.isEmulated() && folder.equals(INSTALLED_TOOLKIT)))
-        .map(folder -> folder.resolve(file))
+    return Optional.of(path("cuda/" + major).resolve(file))
         .filter(Files::exists)
-        .findFirst();
+        .or(() -> installed(file));
   }
 
   private static Path folder(String setting, Path usual) {

@@ -15,7 +15,6 @@ import jcudars.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each of CUDA's libraries has one setting, which replaces the search. */
@@ -23,7 +22,7 @@ class LibrarySettingsTest {
   @TempDir Path root;
 
   @ParameterizedTest
-  @EnumSource(names = {"DRIVER", "RUNTIME", "NVRTC"})
+  @ValueSource(strings = {"DRIVER", "RUNTIME", "NVRTC"})
   void theVariableMayNameAFileOrItsFolder(Api api) throws IOException {
     Path library = unusualLibrary(api);
     withVariable(Probe.expectingFile(api, library), api, library).run().assertPassed();
@@ -31,7 +30,7 @@ class LibrarySettingsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"DRIVER", "RUNTIME", "NVRTC"})
+  @ValueSource(strings = {"DRIVER", "RUNTIME", "NVRTC"})
   void thePropertyWinsOverTheVariable(Api api) throws IOException {
     Path library = unusualLibrary(api);
     String property = "jcuda." + api.name().toLowerCase(Locale.ROOT) + ".library";
@@ -42,7 +41,7 @@ class LibrarySettingsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"DRIVER", "RUNTIME", "NVRTC"})
+  @ValueSource(strings = {"DRIVER", "RUNTIME", "NVRTC"})
   void nothingElseIsTriedWhenTheSettingIsWrong(Api api) throws IOException {
     Path absent = root.resolve("absent");
     withVariable(Probe.expectingFailure(api, Platform.spell(absent)), api, absent)
@@ -96,9 +95,9 @@ class LibrarySettingsTest {
 
   /** One that a child would not get without the setting. */
   private Path unusualLibrary(Api api) throws IOException {
-    return switch (api) {
-      case DRIVER -> install(Testbed.driverDouble(), root);
-      case RUNTIME -> install(Testbed.runtimeDouble(13), root);
+    return switch (api.name()) {
+      case "DRIVER" -> install(Testbed.driverDouble(), root);
+      case "RUNTIME" -> install(Testbed.runtimeDouble(13), root);
       default -> Testbed.nvrtc(13).orElseGet(() -> abort("This machine has no NVRTC 13"));
     };
   }

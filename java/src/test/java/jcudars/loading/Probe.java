@@ -42,12 +42,12 @@ final class Probe {
   }
 
   private static void use(Api api) {
-    switch (api) {
-      case DRIVER -> ok(cuInit(0));
-      case RUNTIME -> ok(cudaRuntimeGetVersion(new int[1]));
+    switch (api.name()) {
+      case "DRIVER" -> ok(cuInit(0));
+      case "RUNTIME" -> ok(cudaRuntimeGetVersion(new int[1]));
       // Only a compilation shows that NVRTC finds its built-ins.
-      case NVRTC -> assertContains(Kernels.ptx("__global__ void f() {}"), ".entry");
-      case NVPTX -> throw new IllegalArgumentException("The PTX compiler is linked in");
+      case "NVRTC" -> assertContains(Kernels.ptx("__global__ void f() {}"), ".entry");
+      default -> throw new IllegalArgumentException("No probe for " + api);
     }
   }
 }
