@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from tools.build import catalogue
 from tools.build.layout import (
     CACHE,
     HOST,
@@ -82,7 +83,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     nvptx = file_name("nvptx", HOST)
     ours = _tree(f"target/natives/{HOST}", natives)
     ours |= _tree("target/testbed/planted", TESTBED / "planted")
-    tests: Files = {}
+    tests: Files = {"libraries.properties": catalogue.FILE}
     for folder in classes:
         tests |= _tree("target/test-classes", folder)
     for name in ("double", "recorder"):
