@@ -26,6 +26,9 @@
     <python>python3</python>
     <example.sources>${project.basedir}/java/src/example/java</example.sources>
     <packed.jar>${project.build.directory}/${project.build.finalName}.jar</packed.jar>
+    <testbed.jars>${project.build.directory}/testbed/jars</testbed.jars>
+    <!-- No repository has this one, so tools/test/published.py makes it. -->
+    <jcudnn.jar>${testbed.jars}/jcudnn-${jcuda.version}.jar</jcudnn.jar>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <skipCargoTests>${skipTests}</skipCargoTests>
@@ -59,6 +62,55 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcusparse</artifactId>
+      <version>${jcuda.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- These three have the same classes as their 12.6.0. -->
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcufft</artifactId>
+      <version>11.8.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcurand</artifactId>
+      <version>11.8.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcusolver</artifactId>
+      <version>11.7.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
@@ -73,6 +125,13 @@
     <resources>
       <resource>
         <directory>java/src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>.</directory>
+        <includes>
+          <include>libraries.properties</include>
+        </includes>
+        <targetPath>jcuda/rs</targetPath>
       </resource>
     </resources>
     <testResources>
@@ -117,6 +176,12 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <skip>${skipTests}</skip>
+              <!-- The plugin has no option that adds a jar, but javac takes the last class path. -->
+              <compilerArgs combine.children="append">
+                <arg>--class-path</arg>
+                <arg>${project.build.outputDirectory}${path.separator}${test.dependencies}${path.separator}${jcudnn.jar}</arg>
+              </compilerArgs>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${example.sources}</root>
@@ -151,7 +216,29 @@
               <goal>properties</goal>
             </goals>
           </execution>
+          <execution>
+            <id>test-class-path</id>
+            <phase>generate-test-sources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputProperty>test.dependencies</outputProperty>
+            </configuration>
+          </execution>
           <!-- For child JVMs, and for runs without Maven. -->
+          <execution>
+            <id>testbed-dependencies</id>
+            <phase>generate-test-sources</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${testbed.jars}</outputDirectory>
+              <includeGroupIds>org.jcuda</includeGroupIds>
+            </configuration>
+          </execution>
           <execution>
             <id>testbed-jars</id>
             <phase>generate-test-sources</phase>
@@ -160,13 +247,8 @@
             </goals>
             <configuration>
               <skip>${skipTests}</skip>
-              <outputDirectory>${project.build.directory}/testbed/jars</outputDirectory>
+              <outputDirectory>${testbed.jars}</outputDirectory>
               <artifactItems>
-                <artifactItem>
-                  <groupId>org.jcuda</groupId>
-                  <artifactId>jcuda</artifactId>
-                  <version>${jcuda.version}</version>
-                </artifactItem>
                 <artifactItem>
                   <groupId>org.jcuda</groupId>
                   <artifactId>jcuda</artifactId>
@@ -180,13 +262,20 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.jcuda</groupId>
-                  <artifactId>jcublas</artifactId>
+                  <artifactId>jcublas-natives</artifactId>
                   <version>${jcuda.version}</version>
+                  <classifier>linux-x86_64</classifier>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.jcuda</groupId>
-                  <artifactId>jcublas-natives</artifactId>
-                  <version>${jcuda.version}</version>
+                  <artifactId>jcufft-natives</artifactId>
+                  <version>11.8.0</version>
+                  <classifier>linux-x86_64</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jcuda</groupId>
+                  <artifactId>jcurand-natives</artifactId>
+                  <version>11.8.0</version>
                   <classifier>linux-x86_64</classifier>
                 </artifactItem>
                 <artifactItem>
@@ -282,7 +371,10 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${org.jcuda:jcuda:jar}</classesDirectory>
-          <additionalClasspathElements>${project.build.outputDirectory}</additionalClasspathElements>
+          <additionalClasspathElements>
+            <element>${project.build.outputDirectory}</element>
+            <element>${jcudnn.jar}</element>
+          </additionalClasspathElements>
           <systemPropertyVariables>
             <jcuda.test.target>${project.build.directory}</jcuda.test.target>
           </systemPropertyVariables>
@@ -293,7 +385,10 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${org.jcuda:jcuda:jar}</classesDirectory>
-          <additionalClasspathElements>${project.build.outputDirectory}</additionalClasspathElements>
+          <additionalClasspathElements>
+            <element>${project.build.outputDirectory}</element>
+            <element>${jcudnn.jar}</element>
+          </additionalClasspathElements>
           <systemPropertyVariables>
             <jcuda.test.target>${project.build.directory}</jcuda.test.target>
           </systemPropertyVariables>
@@ -315,7 +410,6 @@
       <id>example</id>
       <properties>
         <skipTests>true</skipTests>
-        <maven.test.skip>true</maven.test.skip>
       </properties>
       <build>
         <plugins>

@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from tools.build import download, pins
+from tools.build.catalogue import CUDA_VERSIONS
 from tools.build.layout import CACHE, HOST, LINUX_X86_64, Platform, cached, digest, run
 from tools.build.pins import Conda, Wheel
 
@@ -61,6 +62,27 @@ def cuda(major: int) -> Path:
         (pins.RUNTIME[major][HOST], everything),
         (pins.NVRTC[major][HOST], everything),
         *((wheel, HEADER_FILES) for wheel in pins.HEADERS[major]),
+    )
+
+
+def maths_headers(major: int) -> Path:
+    """In include/, the headers of cuBLAS and the like. They build on those of `cuda`."""
+    return _gather(
+        f"maths/{major}",
+        *((package, {"**/include/*.h": "include/"}) for package in pins.MATHS_HEADERS[major]),
+        (pins.CCCL[major], {"targets/*/include/nv": "include/"}),
+    )
+
+
+def maths_libraries(major: int) -> Path:
+    parts = ((package, {"targets/*/lib/*.so.*": "./"}) for package in pins.MATHS_LIBRARIES[major])
+    return _gather(f"maths-libraries/{major}", *parts)
+
+
+def systemds() -> Path:
+    """SystemDS.jar, and in lib/ the jars that it needs."""
+    return _gather(
+        "systemds", (pins.SYSTEMDS, {"systemds/SystemDS.jar": "./", "systemds/lib": "./"})
     )
 
 
@@ -123,8 +145,12 @@ def actionlint() -> Path:
 
 
 def main() -> None:
-    cuda(12)
-    cuda(13)
+    for major in CUDA_VERSIONS:
+        cuda(major)
+        maths_headers(major)
+        if HOST == LINUX_X86_64:
+            maths_libraries(major)
+    systemds()
     packaged_runtime(HOST)
     if not HOST.windows:
         ptx_compiler(HOST)

@@ -107,6 +107,102 @@ HEADERS = {
     ),
 }
 
+# The headers of the libraries that the siblings call. cuDNN's are the nearest that conda-forge has.
+MATHS_HEADERS = {
+    12: (
+        Conda(
+            "linux-64/libcublas-dev-12.6.4.1-h5888daf_1.conda",
+            "5a89870e71348d0aad329f74b3ab0c85fa884dde713b56ded83d937466d89dc9",
+        ),
+        Conda(
+            "linux-64/libcufft-dev-11.3.0.4-h5888daf_0.conda",
+            "6e102281119d38eef0fee707eaa51254db7e9a76c4a9cec6c4b3a6260a4929fa",
+        ),
+        Conda(
+            "linux-64/libcurand-dev-10.3.7.77-h5888daf_0.conda",
+            "409d598d56536bb23b944dff81508496835ff9f04858cc3c608ba3e34bffb3af",
+        ),
+        Conda(
+            "linux-64/libcusparse-dev-12.5.4.2-h5888daf_0.conda",
+            "9db5e524f101b005c0ada807df1109055285f564e78b19aad87e1db46cb13c9f",
+        ),
+        Conda(
+            "linux-64/libcusolver-dev-11.7.1.2-h5888daf_1.conda",
+            "def386ebad6cb61bae970887c83863be1064bfb9416b9a76efc0b6eabf35e08e",
+        ),
+        Conda(
+            "linux-64/libcudnn-dev-9.10.2.21-h58dd1b1_0.conda",
+            "e9fef18b943a8181427734bc9fada8a594e3a8391fa2a8d59d980acfe1c2cf04",
+        ),
+    ),
+    13: (
+        Conda(
+            "linux-64/libcublas-dev-13.1.0.3-h676940d_0.conda",
+            "d56ac7ec0071a9de110172d194284ce10a3d5883ed0da50af8b21c23f918db50",
+        ),
+        Conda(
+            "linux-64/libcufft-dev-12.0.0.61-hecca717_0.conda",
+            "cf7be829e3f8c8c9c81f1ad94621dce06281189a453ef97165df41bb4941a654",
+        ),
+        Conda(
+            "linux-64/libcurand-dev-10.4.0.35-h676940d_1.conda",
+            "9f8cd71ba7a4a61e3788895ee1f60d10970318e27aa624c90c175954df89cdc1",
+        ),
+        Conda(
+            "linux-64/libcusparse-dev-12.6.3.3-hecca717_0.conda",
+            "b94b6e57b6f96bf39b55ea108f8bf4ee68bbcf27c8a6f891fe26828661deec78",
+        ),
+        Conda(
+            "linux-64/libcusolver-dev-12.0.4.66-h676940d_1.conda",
+            "34287ec09a3baa32a7583a100911be4aa945851fdfa4435ef6bbb416482a49b0",
+        ),
+        Conda(
+            "linux-64/libcudnn-dev-9.12.0.46-h7bcfba5_0.conda",
+            "0d8f4722a290edeb560f480e47f17709511ee1b6f4f5587020f4ea42ef55b304",
+        ),
+    ),
+}
+# Those include cuda_fp16.h, which needs <nv/target> from here.
+CCCL = {
+    12: Conda(
+        "noarch/cuda-cccl_linux-64-12.6.77-ha770c72_0.conda",
+        "00a7de1d084896758dc2d24b1faf4bf59e596790b22a3a08bf163a810bbacde8",
+    ),
+    13: Conda(
+        "noarch/cuda-cccl_linux-64-13.0.85-ha770c72_0.conda",
+        "a6e372858d440e3adcea6902a013f9e5df5794ac414532bf21340919565406fc",
+    ),
+}
+# The real libraries that can do something without a GPU, for x86-64 Linux.
+MATHS_LIBRARIES = {
+    12: (
+        Conda(
+            "linux-64/libcurand-10.3.7.77-hbd13f7d_0.conda",
+            "58ee962804a9df475638e0e83f1116bfbf00a5e4681ed180eb872990d49d7902",
+        ),
+        Conda(
+            "linux-64/libcusparse-12.5.4.2-hbd13f7d_0.conda",
+            "9db5d983d102c20f2cecc494ea22d84c44df37d373982815fc2eb669bf0bd376",
+        ),
+        Conda(
+            "linux-64/libnvjitlink-12.6.85-hbd13f7d_0.conda",
+            "f8af058f7ba2e436f6bbeaabe273a6e88d6193028572769c8402bbee2bdfa95d",
+        ),
+    ),
+    13: (
+        Conda(
+            "linux-64/libcurand-10.4.0.35-h676940d_1.conda",
+            "803570e401b3841ba426163f941a89e255d8408efff83fcdfee37214e5f92927",
+        ),
+    ),
+}
+# A program to test with. It also holds JCudnn 12.6.0, and stock natives of the siblings.
+SYSTEMDS = Wheel(
+    "systemds==3.4.0",
+    LINUX_X86_64,
+    "c0b699ffd5e92028bdbd68cc141d9170964ac4543d478553545c66430b51c341",
+)
+
 # Tools. zig links against an old glibc, and rattler fetches and unpacks conda packages.
 ZIG = wheels(
     "ziglang==0.17.1",

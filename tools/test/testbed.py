@@ -6,10 +6,11 @@ Maven runs this, after it has put the published jars in target/testbed/jars/.
 from __future__ import annotations
 
 import shutil
-import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 from tools.build import fetch, natives, toolchain
+from tools.build.catalogue import CUDA_VERSIONS
 from tools.build.layout import (
     HOST,
     LINUX_X86_64,
@@ -20,7 +21,7 @@ from tools.build.layout import (
     digest,
     report,
 )
-from tools.test import doubles, recorder
+from tools.test import doubles, published, recorder
 
 C_SOURCES = ROOT / "java/src/test/c"
 TOOLS = ROOT / "tools"
@@ -52,39 +53,30 @@ def _build_recorder() -> None:
     )
 
 
-def _link_real_libraries() -> None:
-    folders = {str(major): fetch.cuda(major) / "lib" for major in (12, 13)}
+def _link_real_libraries(name: str, libraries: Callable[[int], Path]) -> None:
+    folders = {str(major): libraries(major) for major in CUDA_VERSIONS}
 
     def fill(folder: Path) -> None:
-        for name, libraries in folders.items():
+        for major, source in folders.items():
             if HOST.windows:  # where a link needs a privilege
-                shutil.copytree(libraries, folder / name)
+                shutil.copytree(source, folder / major)
             else:
-                (folder / name).symlink_to(libraries)
+                (folder / major).symlink_to(source.resolve())
 
-    cached(TESTBED / "cuda", digest(folders, TOOLS / "build/pins.py"), fill)
-
-
-def _unpack_stock() -> None:
-    jars = sorted((TESTBED / "jars").glob(f"*-natives-*-{HOST}.jar"))
-
-    def fill(folder: Path) -> None:
-        for jar in jars:
-            with zipfile.ZipFile(jar) as archive:
-                for name in archive.namelist():
-                    if name.endswith(".so"):
-                        (folder / Path(name).name).write_bytes(archive.read(name))
-
-    cached(TESTBED / "stock", digest([jar.name for jar in jars]), fill)
+    cached(TESTBED / name, digest(folders, TOOLS / "build/pins.py"), fill)
 
 
 def main() -> None:
-    _link_real_libraries()
+    published.write_cudnn_jar()
+    for major in CUDA_VERSIONS:
+        fetch.maths_headers(major)
+    _link_real_libraries("cuda", lambda major: fetch.cuda(major) / "lib")
     build_doubles(HOST, TESTBED)
     natives.build(HOST, TESTBED / "planted", planted=True)
     # The comparisons with stock JCuda run on this platform alone.
     if HOST == LINUX_X86_64:
-        _unpack_stock()
+        _link_real_libraries("maths", fetch.maths_libraries)
+        published.unpack_stock_natives()
         _build_recorder()
 
 
