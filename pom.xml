@@ -19,16 +19,18 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The same sources give the same jar, byte for byte. -->
+    <project.build.outputTimestamp>1980-02-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <jcuda.version>12.6.0</jcuda.version>
     <surefire.version>3.6.1</surefire.version>
     <python>python3</python>
     <example.sources>${project.basedir}/java/src/example/java</example.sources>
-    <packed.jar>${project.build.directory}/${project.build.finalName}.jar</packed.jar>
     <testbed.jars>${project.build.directory}/testbed/jars</testbed.jars>
     <!-- No repository has this one, so tools/test/published.py makes it. -->
     <jcudnn.jar>${testbed.jars}/jcudnn-${jcuda.version}.jar</jcudnn.jar>
+    <skipNatives>false</skipNatives>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <skipCargoTests>${skipTests}</skipCargoTests>
@@ -40,7 +42,7 @@
       <groupId>org.jcuda</groupId>
       <artifactId>jcuda</artifactId>
       <version>${jcuda.version}</version>
-      <scope>provided</scope>
+      <optional>true</optional>
       <exclusions>
         <!-- JCuda's loader would silently fall back to these. -->
         <exclusion>
@@ -149,10 +151,6 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -290,6 +288,78 @@
       </plugin>
 
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <classesDirectory>${project.build.directory}/jar-content</classesDirectory>
+          <!-- Shade replaces this jar, and must not be given its own output the next time. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <compress>false</compress>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifest>
+              <addDefaultEntries>false</addDefaultEntries>
+              <mainClass>jcuda.rs.check.SelfCheck</mainClass>
+            </manifest>
+            <manifestEntries>
+              <Automatic-Module-Name>jcuda</Automatic-Module-Name>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <Implementation-Title>${project.name}</Implementation-Title>
+              <Implementation-Version>${project.version}</Implementation-Version>
+              <Specification-Title>JCuda</Specification-Title>
+              <Specification-Version>${jcuda.version}</Specification-Version>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- Adds the published classes. Where both jars have a class, it warns and keeps ours. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>org.jcuda:jcuda</artifact>
+                  <includes>
+                    <include>**/*.class</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- `mvn spotless:apply` formats, and the lint script checks. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+        <configuration>
+          <lineEndings>UNIX</lineEndings>
+          <java>
+            <includes>
+              <include>**/*.java</include>
+            </includes>
+            <excludes>
+              <exclude>.cache/**</exclude>
+            </excludes>
+            <googleJavaFormat>
+              <version>1.28.0</version>
+              <reflowLongStrings>true</reflowLongStrings>
+              <reorderImports>true</reorderImports>
+            </googleJavaFormat>
+          </java>
+        </configuration>
+      </plugin>
+
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
@@ -308,6 +378,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
+              <skip>${skipNatives}</skip>
               <commandlineArgs>-m tools.build.natives</commandlineArgs>
             </configuration>
           </execution>
@@ -334,22 +405,14 @@
               <commandlineArgs>test --locked --quiet</commandlineArgs>
             </configuration>
           </execution>
-          <!-- Replaces the plain jar that Maven has just made, and so is what gets installed. -->
           <execution>
-            <id>pack-jar</id>
-            <phase>package</phase>
+            <id>jar-content</id>
+            <phase>prepare-package</phase>
             <goals>
               <goal>exec</goal>
             </goals>
             <configuration>
-              <arguments>
-                <argument>-m</argument>
-                <argument>tools.build.pack_jar</argument>
-                <argument>${project.build.outputDirectory}</argument>
-                <argument>${org.jcuda:jcuda:jar}</argument>
-                <argument>${project.build.directory}/natives</argument>
-                <argument>${packed.jar}</argument>
-              </arguments>
+              <commandlineArgs>-m tools.build.jar_content</commandlineArgs>
             </configuration>
           </execution>
           <execution>

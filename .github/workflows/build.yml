@@ -81,7 +81,7 @@ jobs:
           mkdir -p target/natives
           for archive in archives/*.tar.gz; do tar -xf "$archive" -C target/natives; done
           unzip -q archives/*.zip -d target/natives
-          mvn compile dependency:properties exec:exec@pack-jar
+          mvn package -DskipTests -DskipNatives
       - uses: actions/upload-artifact@v4
         with:
           name: jcuda-rs-jar

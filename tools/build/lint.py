@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from tools.build import fetch, pins
-from tools.build.layout import CACHE, HOST, ROOT, cached, digest, java_tool, output, report, run
+from tools.build.layout import CACHE, HOST, ROOT, cached, digest, output, report
 from tools.build.natives import LIBRARIES
 
 Command = list[str | Path]
@@ -22,15 +22,6 @@ def _python_linters() -> Path:
         output(sys.executable, "-m", "pip", "install", f"--target={folder}", *pins.LINTERS)
 
     return cached(CACHE / "linters", digest(pins.LINTERS, sys.executable), install)
-
-
-def _java_formatter() -> Path:
-    def copy(folder: Path) -> None:
-        artifact = f"-Dartifact={pins.JAVA_FORMATTER}"
-        run("mvn", "-B", "-q", "dependency:copy", artifact, f"-DoutputDirectory={folder}")
-
-    [jar] = cached(CACHE / "java-format", pins.JAVA_FORMATTER, copy).iterdir()
-    return jar
 
 
 def _tracked(*patterns: str) -> list[str]:
@@ -46,9 +37,8 @@ def _rust_checks() -> list[Command]:
 
 
 def _other_checks() -> list[Command]:
-    java_format: Command = [java_tool("java"), "-jar", _java_formatter()]
     return [
-        [*java_format, "--dry-run", "--set-exit-if-changed", *_tracked("*.java")],
+        ["mvn", "--batch-mode", "--quiet", "spotless:check"],
         ["ruff", "format", "--check", "--quiet", "tools"],
         ["ruff", "check", "--quiet", "tools"],
         ["mypy", "--no-error-summary"],

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 from tools.build import fetch
 from tools.build.layout import (
@@ -23,7 +24,6 @@ from tools.build.layout import (
     report,
     run,
 )
-from tools.build.pack_jar import project_version
 from tools.test import testbed
 
 SAMPLES = ROOT / "tools/test/sample_projects"
@@ -124,7 +124,8 @@ class Trial:
         self.expect(f"{name}, {route}", wanted, program, *options, cwd=project, route=route)
 
     def java_8(self) -> None:
-        java, version = conda_program(JAVA_8, "java"), project_version()
+        java = conda_program(JAVA_8, "java")
+        version = ElementTree.parse(ROOT / "pom.xml").findtext("{*}version")
         ours = MAVEN_REPOSITORY / f"io/github/jcuda-rs/jcuda-rs/{version}/jcuda-rs-{version}.jar"
         published = MAVEN_REPOSITORY / f"org/jcuda/jcuda/{JCUDA_VERSION}/jcuda-{JCUDA_VERSION}.jar"
         classes = self.scratch / "classes"

@@ -1,24 +1,34 @@
 package jcudars.jar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.jar.Attributes;
+import java.util.jar.JarInputStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import jcuda.LibUtils;
 import jcudars.harness.Child;
 import jcudars.harness.Platform;
+import jcudars.harness.Testbed;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -36,9 +46,48 @@ class ContentIT {
   void publishedClassesAreUnchangedExceptTheLoader() throws IOException {
     Map<String, byte[]> published = read(Jar.PUBLISHED);
     published.keySet().removeIf(name -> !name.endsWith(".class"));
+    String loader = "jcuda/LibUtils.class";
+    assertFalse(Arrays.equals(published.get(loader), entries.get(loader)));
     published.keySet().removeIf(name -> name.matches("jcuda/LibUtils[.$].*"));
     assertTrue(published.containsKey("jcuda/Pointer.class"));
     published.forEach((name, content) -> assertArrayEquals(content, entries.get(name), name));
+  }
+
+  @Test
+  void manifestComesFirstAndNamesTheModuleAndTheSelfCheck() throws IOException {
+    try (JarInputStream jar = new JarInputStream(Files.newInputStream(Jar.FILE))) {
+      Attributes manifest = jar.getManifest().getMainAttributes();
+      assertEquals("jcuda", manifest.getValue("Automatic-Module-Name"));
+      assertEquals("jcuda.rs.check.SelfCheck", manifest.getValue("Main-Class"));
+      assertEquals("ALL-UNNAMED", manifest.getValue("Enable-Native-Access"));
+      assertNull(manifest.getValue("Build-Jdk-Spec"));
+    }
+  }
+
+  @Test
+  void carriesTheCatalogue() throws IOException {
+    assertArrayEquals(
+        Files.readAllBytes(Testbed.target().resolveSibling("libraries.properties")),
+        entries.get("jcuda/rs/libraries.properties"));
+  }
+
+  @Test
+  void indexGivesTheSizeAndChecksumOfEveryNativeFile() {
+    String folder = "jcuda/rs/natives/" + Platform.name() + "/";
+    List<String> expected = new ArrayList<>();
+    entries.forEach(
+        (name, content) -> {
+          if (name.startsWith(folder) && name.contains(".")) {
+            CRC32 checksum = new CRC32();
+            checksum.update(content);
+            String file = name.substring(folder.length());
+            expected.add(file + " " + content.length + " " + checksum.getValue());
+          }
+        });
+    List<String> index = new String(entries.get(folder + "index"), UTF_8).lines().toList();
+    assertTrue(index.get(0).matches("[0-9a-f]{32}"), index.get(0));
+    assertTrue(expected.stream().anyMatch(line -> line.contains("cudart")), expected.toString());
+    assertEquals(Set.copyOf(expected), Set.copyOf(index.subList(1, index.size())));
   }
 
   @Test
@@ -72,15 +121,16 @@ class ContentIT {
         .forEach(name -> assertFalse(name.matches(".*(12\\.0\\.0|libcuda\\.|nvcuda).*"), name));
   }
 
+  /** The published classes keep the dates that they came with. */
   @Test
-  void hasNoTraceOfWhenOrInWhatOrderItWasBuilt() throws IOException {
+  void hasNoTraceOfWhenItWasBuilt() throws IOException {
+    Set<String> published = read(Jar.PUBLISHED).keySet();
     try (ZipFile jar = new ZipFile(Jar.FILE.toFile())) {
+      Stream<? extends ZipEntry> ours =
+          jar.stream().filter(entry -> !published.contains(entry.getName()));
       assertEquals(
-          List.of(1980),
-          jar.stream().map(entry -> entry.getTimeLocal().getYear()).distinct().toList());
+          List.of(1980), ours.map(entry -> entry.getTimeLocal().getYear()).distinct().toList());
     }
-    List<String> afterManifest = entries.keySet().stream().skip(2).toList();
-    assertEquals(afterManifest.stream().sorted().toList(), afterManifest);
   }
 
   @Test
