@@ -57,8 +57,8 @@ public final class LibUtils {
   private LibUtils() {}
 
   /**
-   * Loads a library: one of JCuda's four from this jar, any other from java.library.path or from
-   * the folder {@code lib} of a natives jar.
+   * Loads a library: from this jar if it has that one, or else from java.library.path or from the
+   * folder {@code lib} of a natives jar.
    *
    * @param libraryName a name made by {@link #createPlatformLibraryName}
    * @param dependentLibraryNames libraries to load first, from {@code lib/<os>/<arch>} of the jar

@@ -1,6 +1,8 @@
 package jcuda.rs;
 
+import java.util.Locale;
 import java.util.Optional;
+import jcuda.rs.loader.Library;
 
 /**
  * JCuda's four native libraries, and which build of each is loaded.
@@ -13,24 +15,14 @@ import java.util.Optional;
  * <p>The answers come from the loaded libraries themselves, not from the jar.
  */
 public enum Natives {
-  DRIVER("driver", "JCudaDriver", "jcuda.driver.JCudaDriver"),
-  RUNTIME("runtime", "JCudaRuntime", "jcuda.runtime.JCuda"),
-  NVRTC("nvrtc", "JNvrtc", "jcuda.nvrtc.JNvrtc"),
-  NVPTX("nvptx", "JNvPTXCompiler", "jcuda.nvptxcompiler.JNvPTXCompiler");
-
-  private final String key;
-  private final String baseName;
-  private final String className;
-
-  Natives(String key, String baseName, String className) {
-    this.key = key;
-    this.baseName = baseName;
-    this.className = className;
-  }
+  DRIVER,
+  RUNTIME,
+  NVRTC,
+  NVPTX;
 
   /** Returns the library's name, without version and platform. */
   public String baseName() {
-    return baseName;
+    return library().natives();
   }
 
   /**
@@ -39,21 +31,17 @@ public enum Natives {
    * @throws LinkageError if the library cannot be loaded
    */
   public void load() {
-    try {
-      Class.forName(className);
-    } catch (ClassNotFoundException missing) {
-      throw new NoClassDefFoundError(className);
-    }
+    library().load();
   }
 
   /** Returns the version of jcuda-rs, or nothing if the library is not loaded or is stock's. */
   public Optional<String> version() {
-    return property("version");
+    return library().published("version");
   }
 
   /** Returns the file that the library was loaded from, whenever there is a {@link #version}. */
   public Optional<String> path() {
-    return property("path");
+    return library().published("path");
   }
 
   /**
@@ -61,10 +49,10 @@ public enum Natives {
    * has NVIDIA's code linked in, there is none.
    */
   public Optional<String> cudaLibrary() {
-    return property("library");
+    return library().published("library");
   }
 
-  private Optional<String> property(String name) {
-    return Optional.ofNullable(System.getProperty("jcuda.rs." + key + "." + name));
+  private Library library() {
+    return Library.of(name().toLowerCase(Locale.ROOT));
   }
 }

@@ -43,12 +43,12 @@ class ContentIT {
   }
 
   @Test
-  void publishedClassesAreUnchangedExceptTheLoader() throws IOException {
+  void publishedClassesAreUnchangedExceptThoseThatWeReplace() throws IOException {
     Map<String, byte[]> published = read(Jar.PUBLISHED);
     published.keySet().removeIf(name -> !name.endsWith(".class"));
     String loader = "jcuda/LibUtils.class";
     assertFalse(Arrays.equals(published.get(loader), entries.get(loader)));
-    published.keySet().removeIf(name -> name.matches("jcuda/LibUtils[.$].*"));
+    published.keySet().removeIf(name -> name.matches("jcuda/(LibUtils|JCudaVersion)[.$].*"));
     assertTrue(published.containsKey("jcuda/Pointer.class"));
     published.forEach((name, content) -> assertArrayEquals(content, entries.get(name), name));
   }

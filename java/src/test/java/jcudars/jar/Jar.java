@@ -10,7 +10,10 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import jcudars.harness.Child;
 import jcudars.harness.Outcome;
 import jcudars.harness.Platform;
@@ -22,7 +25,7 @@ final class Jar {
   static final Path FILE = Testbed.target().resolve("jcuda-rs.jar");
   static final Path PUBLISHED = Testbed.jar("jcuda-12.6.0.jar");
   static final Path EXAMPLE = Testbed.locationOf(VectorAdd.class);
-  static final String NATIVES_IN_JAR = "META-INF/jcuda-rs/" + Platform.name() + "/";
+  static final String NATIVES_IN_JAR = "jcuda/rs/natives/" + Platform.name() + "/";
 
   private Jar() {}
 
@@ -75,6 +78,24 @@ final class Jar {
       }
     }
     return jar;
+  }
+
+  /** Writes a copy of our jar that lacks a file or a folder. */
+  static Path without(Path copy, String dropped) throws IOException {
+    try (FileSystem content = FileSystems.newFileSystem(Files.copy(FILE, copy));
+        Stream<Path> entries = Files.walk(content.getPath("/" + dropped))) {
+      for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(entry);
+      }
+    }
+    return copy;
+  }
+
+  static Child onModulePath(Child child, Path... modules) {
+    return child
+        .jcudaJar(null)
+        .options("-p", Platform.spell(List.of(modules)), "--add-modules=jcuda")
+        .options("--enable-native-access=jcuda");
   }
 
   private static String lastLine(Outcome outcome) {

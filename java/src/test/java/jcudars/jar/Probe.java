@@ -2,6 +2,7 @@ package jcudars.jar;
 
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
 import jcuda.LibUtils;
 import jcuda.rs.Natives;
 import jcuda.runtime.JCuda;
@@ -33,6 +34,20 @@ final class Probe {
         LibUtils.loadLibrary("sibling", "dependency");
         yield Natives.DRIVER.path().orElseThrow();
       }
+      case "name" -> {
+        LibUtils.loadLibrary(LibUtils.createPlatformLibraryName(command[1]));
+        yield Natives.DRIVER.path().orElseThrow();
+      }
+      case "natives-of" -> {
+        Class.forName(command[1]);
+        yield System.getProperty(command[2]);
+      }
+      case "interrupted" -> {
+        Thread.currentThread().interrupt();
+        load(Natives.RUNTIME);
+        yield String.valueOf(Thread.interrupted());
+      }
+      case "job-loader" -> loadInOwnClassLoader(command[1], command[2]);
       case "second-loader" -> loadInTwoClassLoaders();
       default -> throw new IllegalArgumentException(command[0]);
     };
@@ -44,6 +59,20 @@ final class Probe {
     }
     natives.load();
     return natives.path().orElseThrow();
+  }
+
+  /** As a cluster does for a job. The harness gives the parent the jar too, so the job's wins. */
+  private static String loadInOwnClassLoader(String jar, String name) throws Exception {
+    URL[] jars = {Path.of(jar).toUri().toURL()};
+    try (URLClassLoader job =
+        new URLClassLoader(jars) {
+          @Override
+          protected Class<?> loadClass(String each, boolean resolve) throws ClassNotFoundException {
+            return each.equals(name) ? findClass(each) : super.loadClass(each, resolve);
+          }
+        }) {
+      return Class.forName(name, true, job).getName();
+    }
   }
 
   private static String loadInTwoClassLoaders() throws Exception {

@@ -2,6 +2,9 @@ package jcudars.jar;
 
 import static jcudars.harness.Statuses.ok;
 import static jcudars.jar.Jar.assertSays;
+import static jcudars.jar.Report.assertDiagnosis;
+import static jcudars.jar.Report.check;
+import static jcudars.jar.Report.report;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,8 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import jcuda.nvptxcompiler.JNvPTXCompiler;
 import jcuda.nvptxcompiler.nvPTXCompilerHandle;
 import jcuda.rs.check.SelfCheck;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code java -jar jcuda-rs.jar}, on healthy machines and on each kind of broken one. */
 class SelfCheckIT {
-  private static final int SCREEN_LINES = 24;
+  private static final int SCREEN_LINES = 48;
   private static final String DRIVER_VERSION = "JCUDA_DOUBLE_DRIVER_VERSION";
 
   @TempDir static Path cache;
@@ -101,7 +102,45 @@ class SelfCheckIT {
     // With no GPU nothing is compiled: NVRTC 13 would call private parts of the driver.
     String json = report(child.environment("JCUDA_DOUBLE_DEVICES", "0"), 1);
     assertDiagnosis(json, "runtime", "failed", "driver-too-old");
+    assertDiagnosis(json, "nvrtc", "failed", "driver-too-old");
+  }
+
+  @Test
+  void failsIfTheOnlyNvrtcMakesPtxThatTheDriverCannotLoad() {
+    String json = report(json().nvrtc(13).environment(DRIVER_VERSION, "12080"), 1);
+    assertDiagnosis(json, "nvrtc", "failed", "driver-too-old");
+    assertSays(check(json, "nvrtc"), "its PTX is too new");
+    assertSays(check(json, "kernel"), "\"status\":\"ok\"", "\"source\":\"embedded\"");
+  }
+
+  @Test
+  void warnsOfAnNvrtcThatIsNewerWithinTheDriversMajorVersion() {
+    String json = report(json().nvrtc(12).environment(DRIVER_VERSION, "12020"), 0);
     assertDiagnosis(json, "nvrtc", "warning", "driver-too-old");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"13, 7, failed, 1", "12, 12, warning, 0"})
+  void findsAGpuThatNvrtcHasNoTargetFor(int nvrtc, String capability, String status, int exit) {
+    Child child = json().nvrtc(nvrtc).environment("JCUDA_DOUBLE_CAPABILITY_MAJOR", capability);
+    String json = report(child, exit);
+    assertDiagnosis(json, "nvrtc", status, "nvrtc-lacks-gpu");
+    assertSays(check(json, "nvrtc"), "sm_" + capability + "0");
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  void warnsOnlyIfNvrtcIsNewerThanThePtxCompiler() {
+    String newer = report(json().on(Backend.NONE).nvrtc(13), 1);
+    assertDiagnosis(newer, "nvptx", "warning", "nvptx-too-old");
+    String older = report(json().on(Backend.NONE).nvrtc(12), 1);
+    assertSays(check(older, "nvptx"), "\"status\":\"ok\"");
+  }
+
+  @Test
+  void reportsEachPartEvenIfClassesLoadEagerly() {
+    String json = report(json().on(Backend.NONE).environment("JCUDA_EAGER", "1"), 1);
+    assertDiagnosis(json, "driver", "failed", "no-driver");
   }
 
   @ParameterizedTest
@@ -181,29 +220,6 @@ class SelfCheckIT {
   }
 
   private static Child onClassPath(Path... jars) {
-    Child child = Jar.alone(Child.java(SelfCheck.class.getName(), "--json"), cache);
-    return child.jcudaJar(null).classPath(jars);
-  }
-
-  /** Runs it, asserts its exit status and that the JSON agrees, and returns the JSON. */
-  private static String report(Child child, int status) {
-    Outcome outcome = child.run();
-    assertEquals(status, outcome.exitCode(), outcome.output());
-    assertEquals(0, outcome.jniWarnings().size(), outcome.output());
-    assertSays(outcome.output(), "{\"ok\":" + (status == 0) + ",\"checks\":{");
-    return outcome.output();
-  }
-
-  /** The members of one check: the text from its name to the start of the next. */
-  private static String check(String json, String name) {
-    Matcher members =
-        Pattern.compile("\"" + name + "\":\\{(\"status\".*?)(\"status\"|\\R)").matcher(json);
-    assertTrue(members.find(), () -> "No check " + name + " in " + json);
-    return members.group(1);
-  }
-
-  private static void assertDiagnosis(String json, String name, String status, String cause) {
-    String expected = "\"status\":\"%s\",\"cause\":\"%s\"".formatted(status, cause);
-    assertSays(check(json, name), expected, "\"fix\":\"");
+    return Report.onClassPath(cache, jars);
   }
 }

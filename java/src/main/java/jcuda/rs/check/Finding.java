@@ -15,6 +15,8 @@ final class Finding {
     SKIPPED
   }
 
+  static final String SEE_THE_MANUAL = "see docs/troubleshooting.md";
+
   final Status status;
   final String detail;
 
@@ -30,6 +32,10 @@ final class Finding {
     this.fix = fix;
     with("status", status.name().toLowerCase(Locale.ROOT)).with("cause", cause);
     with("detail", detail).with("fix", fix);
+  }
+
+  static Finding of(Status status, String cause, String detail, String fix) {
+    return new Finding(status, cause, detail, fix);
   }
 
   static Finding ok(String detail) {
@@ -54,8 +60,12 @@ final class Finding {
     String sentence = String.valueOf(root.getMessage()).split("\\R", 2)[0].replaceAll("\\.$", "");
     int split = sentence.lastIndexOf("; ");
     return split < 0
-        ? new Finding(status, cause, sentence, "see docs/troubleshooting.md")
+        ? new Finding(status, cause, sentence, SEE_THE_MANUAL)
         : new Finding(status, cause, sentence.substring(0, split), sentence.substring(split + 2));
+  }
+
+  String fixOr(String otherwise) {
+    return fix == null ? otherwise : fix;
   }
 
   /** Adds a fact for scripts, unless it is null. */

@@ -19,9 +19,14 @@ import jcuda.driver.JCudaDriver;
 final class GpuCheck {
   private static final String VISIBLE = "CUDA_VISIBLE_DEVICES";
 
-  private GpuCheck() {}
+  private final List<Integer> targets = new ArrayList<>();
 
-  static Finding run() {
+  /** The compute capability of each GPU that {@link #run} found, as the 90 in sm_90. */
+  List<Integer> targets() {
+    return targets;
+  }
+
+  Finding run() {
     String visible = System.getenv(VISIBLE);
     String setting = VISIBLE + "=\"" + visible + "\"";
     try {
@@ -44,7 +49,7 @@ final class GpuCheck {
     }
   }
 
-  private static List<Map<String, Object>> list() throws CallFailed {
+  private List<Map<String, Object>> list() throws CallFailed {
     int[] count = {0};
     check("cuInit", JCudaDriver.cuInit(0));
     check("cuDeviceGetCount", JCudaDriver.cuDeviceGetCount(count));
@@ -56,7 +61,7 @@ final class GpuCheck {
     return gpus;
   }
 
-  private static Map<String, Object> factsOf(int index) throws CallFailed {
+  private Map<String, Object> factsOf(int index) throws CallFailed {
     CUdevice device = new CUdevice();
     byte[] name = new byte[256];
     long[] bytes = {0};
@@ -65,6 +70,7 @@ final class GpuCheck {
     check("cuDeviceTotalMem", JCudaDriver.cuDeviceTotalMem(bytes, device));
     int major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
     int minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    targets.add(major * 10 + minor);
 
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put("index", index);

@@ -1,37 +1,30 @@
 package jcuda.rs.check;
 
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import jcuda.CudaException;
 import jcuda.JCudaVersion;
 import jcuda.LibUtils;
 import jcuda.rs.Natives;
 import jcuda.rs.check.Finding.Status;
+import jcuda.rs.loader.Library;
 import jcuda.rs.loader.Loader;
 
 /** Checks all that needs no CUDA: whose classes and whose natives this JVM gets. */
 final class InstallCheck {
-  private static final String EXCLUDE =
-      "remove org.jcuda:jcuda and org.jcuda:jcuda-natives from the class path, and exclude them"
-          + " from siblings such as JCublas (docs/install.md)";
-
   private InstallCheck() {}
 
   /** Returns whether our natives are loaded. */
   static boolean run(Report report) {
     report.add("java", java());
-    report.add("classes", classes());
-    boolean loaded = report.add("natives", natives());
+    Finding classes = ClassesCheck.run();
+    report.add("classes", classes);
+    boolean loaded = report.add("natives", natives(classes));
     List<String> unused = loaded ? unusedNatives() : Collections.emptyList();
     if (!unused.isEmpty()) {
       String detail = "not used, but the published jar would load " + String.join(" or ", unused);
@@ -47,34 +40,26 @@ final class InstallCheck {
         .with("platform", Loader.platform());
   }
 
-  /** Whichever copy of LibUtils comes first decides which natives are loaded. */
-  private static Finding classes() {
-    String own = containersOf("jcuda/rs/Natives.class").get(0);
-    List<String> copies = containersOf("jcuda/LibUtils.class");
-    String first = copies.get(0);
-    Finding finding = Finding.ok("JCuda " + JCudaVersion.get() + " from " + own);
-    if (!first.equals(own)) {
-      finding = Finding.failed("classes-shadowed", first + " shadows " + own, EXCLUDE);
-    } else if (copies.size() > 1) {
-      String detail = copies.get(1) + " has a second copy, which would win in another order";
-      finding = Finding.warning("classes-duplicated", detail, EXCLUDE);
-    }
-    return finding.with("version", JCudaVersion.get()).with("paths", copies);
-  }
-
-  private static Finding natives() {
+  private static Finding natives(Finding classes) {
     Map<String, Object> paths = new LinkedHashMap<>();
-    for (Natives natives : Natives.values()) {
+    for (Library library : Library.all()) {
+      if (!library.isCore()) {
+        continue;
+      }
       try {
-        natives.load();
+        library.load();
       } catch (LinkageError | CudaException error) {
-        return Finding.unloadable(Status.FAILED, "natives-unloadable", error);
+        Finding unloadable = Finding.unloadable(Status.FAILED, "natives-unloadable", error);
+        // The published loader gives no advice, and the fix is to be rid of it.
+        return classes.status == Status.FAILED
+            ? Finding.failed("natives-unloadable", unloadable.detail, classes.fix)
+            : unloadable;
       }
-      if (!natives.path().isPresent()) {
-        String detail = "a stock " + natives.baseName() + " was loaded in place of ours";
-        return Finding.failed("stock-natives", detail, EXCLUDE);
+      if (!library.published("path").isPresent()) {
+        String detail = "a stock " + library.natives() + " was loaded in place of ours";
+        return Finding.failed("stock-natives", detail, classes.fixOr(Finding.SEE_THE_MANUAL));
       }
-      paths.put(natives.baseName(), natives.path().get());
+      paths.put(library.natives(), library.published("path").get());
     }
     String version = Natives.DRIVER.version().get();
     return Finding.ok("jcuda-rs " + version + " from " + ownFolder())
@@ -100,24 +85,7 @@ final class InstallCheck {
         found.add(copy.getPath());
       }
     }
-    found.addAll(containersOf("lib/" + file));
+    found.addAll(ClassPath.containersOf("lib/" + file));
     return found;
-  }
-
-  /** The jars and folders that hold a resource, in the order of the class loader's search. */
-  private static List<String> containersOf(String resource) {
-    try {
-      return Collections.list(InstallCheck.class.getClassLoader().getResources(resource)).stream()
-          .map(url -> containerOf(url, resource))
-          .distinct()
-          .collect(Collectors.toList());
-    } catch (IOException unreadable) {
-      throw new UncheckedIOException(unreadable);
-    }
-  }
-
-  private static String containerOf(URL url, String resource) {
-    String container = url.toString().replaceAll("^jar:|!?/" + resource + "$", "");
-    return container.startsWith("file:") ? new File(URI.create(container)).getPath() : container;
   }
 }

@@ -7,8 +7,8 @@ import java.util.StringJoiner;
 
 /** The findings by name, for people and for scripts. */
 final class Report {
-  private static final String ROW = "%-8s %-8s %s";
-  private static final int DETAIL_WIDTH = 82;
+  private static final String ROW = "%-10s %-8s %s";
+  private static final int DETAIL_WIDTH = 80;
 
   private final Map<String, Finding> findings = new LinkedHashMap<>();
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /**
  * What {@code java -jar jcuda-rs.jar} runs: says whether JCuda works here and, if not, what to do.
- * Run on a program's class path, it also finds what shadows the jar there.
+ * Run on a program's class path, it also finds what shadows the jar there, and checks the siblings.
  */
 public final class SelfCheck {
   private static final int PASSED = 0;
@@ -32,6 +32,8 @@ public final class SelfCheck {
       System.err.println(USAGE);
       return MISUSED;
     }
+    // Each library is reported by itself, which a class that fails to load would prevent.
+    System.setProperty("jcuda.eager", "false");
     Report report = new Report();
     if (InstallCheck.run(report)) {
       new CudaCheck(report).run();

@@ -10,10 +10,17 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.ZipException;
 import jcuda.LibUtils;
 
 /** Files in a jar that must be unpacked into one folder. */
 final class Bundle {
+  /** Not under META-INF, which the merge rules of many fat jars drop. */
+  static final String FOLDER = "jcuda/rs/natives/";
+
+  /** It has a line with the key, then a line "name size CRC-32" for each file. */
+  private static final String INDEX = "index";
+
   private static final int KEY_DIGITS = 32;
 
   /** The folder's name: a hash of the content, so that no two builds share a file. */
@@ -31,40 +38,48 @@ final class Bundle {
     this.companions = companions;
   }
 
+  static boolean hasThisPlatform() {
+    return Resources.find(platformFolder() + INDEX) != null;
+  }
+
   /**
-   * Returns one of our libraries, or null if it was not packed for this platform. tools/pack_jar.py
-   * writes the index: a line with the key, then a line "name size CRC-32" for each file.
+   * Returns one of our libraries with those of the named files that are packed too, or null if it
+   * was not packed for this platform.
    */
-  static Bundle packed(String fileName, boolean withCudaRuntime) throws IOException {
-    String folder = "META-INF/jcuda-rs/" + Loader.platform() + "/";
-    URL index = resource(folder + "index");
+  static Bundle packed(String name, List<String> companionNames) throws IOException {
+    URL index = Resources.find(platformFolder() + INDEX);
     if (index == null) {
       return null;
     }
+    String fileName = LibUtils.createLibraryFileName(name);
     List<PackedFile> libraries = new ArrayList<>();
     List<PackedFile> companions = new ArrayList<>();
     try (BufferedReader lines =
         new BufferedReader(new InputStreamReader(index.openStream(), StandardCharsets.UTF_8))) {
       String key = lines.readLine();
+      if (key == null || key.length() != KEY_DIGITS) {
+        throw new PackedFile.DamagedException(index);
+      }
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         String[] fields = line.split(" ");
-        String name = fields[0];
-        boolean isLibrary = name.equals(fileName);
-        if (isLibrary || (withCudaRuntime && name.contains("cudart"))) {
-          URL source = required(folder + name);
-          PackedFile file =
-              new PackedFile(name, source, Long.parseLong(fields[1]), Long.parseLong(fields[2]));
+        boolean isLibrary = fields[0].equals(fileName);
+        if (isLibrary || companionNames.contains(fields[0])) {
+          URL source = Resources.required(platformFolder() + fields[0]);
+          long size = Long.parseLong(fields[1]);
+          PackedFile file = new PackedFile(fields[0], source, size, Long.parseLong(fields[2]));
           (isLibrary ? libraries : companions).add(file);
         }
       }
       return libraries.isEmpty() ? null : new Bundle(key, libraries, companions);
+    } catch (NumberFormatException | ArrayIndexOutOfBoundsException | ZipException garbled) {
+      throw new PackedFile.DamagedException(index);
     }
   }
 
-  /** Returns a library from a sibling's natives jar, or null if no jar has it. */
-  static Bundle ofSibling(String name, String[] dependencies) throws IOException {
+  /** Returns a library from a published natives jar, or null if no jar has it. */
+  static Bundle ofNativesJar(String name, String[] dependencies) throws IOException {
     String fileName = LibUtils.createLibraryFileName(name);
-    URL source = resource("lib/" + fileName);
+    URL source = Resources.find("lib/" + fileName);
     if (source == null) {
       return null;
     }
@@ -73,25 +88,15 @@ final class Bundle {
     String dependencyFolder = "lib/" + Loader.platform().replace('-', '/') + "/";
     for (String dependency : dependencies) {
       String file = LibUtils.createLibraryFileName(dependency);
-      libraries.add(PackedFile.measure(file, required(dependencyFolder + file), digest));
+      libraries.add(PackedFile.measure(file, Resources.required(dependencyFolder + file), digest));
     }
     libraries.add(PackedFile.measure(fileName, source, digest));
     String hash = String.format("%064x", new BigInteger(1, digest.digest()));
     return new Bundle(hash.substring(0, KEY_DIGITS), libraries, new ArrayList<>());
   }
 
-  /** Asks the class loader, since on the module path a class sees only its own jar. */
-  private static URL resource(String path) {
-    ClassLoader loader = Bundle.class.getClassLoader();
-    return loader == null ? ClassLoader.getSystemResource(path) : loader.getResource(path);
-  }
-
-  private static URL required(String path) throws IOException {
-    URL url = resource(path);
-    if (url == null) {
-      throw new IOException("its jar lacks " + path + "; keep that file when you repack the jar");
-    }
-    return url;
+  private static String platformFolder() {
+    return FOLDER + Loader.platform() + "/";
   }
 
   private static MessageDigest sha256() {

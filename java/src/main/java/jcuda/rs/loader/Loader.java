@@ -4,10 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import jcuda.LibUtils;
-import jcuda.rs.Natives;
 
 /** Decides where a library comes from, loads it, and explains a failure. */
 public final class Loader {
+  private static final String CANNOT_LOAD = "Cannot load ";
+
   private Loader() {}
 
   /** Returns this platform as it is spelled in library names, such as {@code linux-x86_64}. */
@@ -17,51 +18,86 @@ public final class Loader {
 
   /** Does the work of {@link LibUtils#loadLibrary}. */
   public static void load(String name, String[] dependencies) {
+    String failure;
     try {
-      for (Natives natives : Natives.values()) {
-        if (name.startsWith(natives.baseName() + "-")) {
-          loadOwn(natives, name);
-          return;
-        }
+      loadFromBestPlace(name, dependencies);
+      return;
+    } catch (IOException cause) {
+      failure = cause.getMessage();
+    } catch (UnsatisfiedLinkError cause) {
+      // Under jcuda.eager, our natives say themselves which of NVIDIA's libraries they lack.
+      if (String.valueOf(cause.getMessage()).startsWith(CANNOT_LOAD)) {
+        throw cause;
       }
-      loadSibling(name, dependencies);
-    } catch (IOException | UnsatisfiedLinkError cause) {
-      // The cause is not chained: the sentence has all that it says.
-      throw new UnsatisfiedLinkError("Cannot load " + name + ": " + explain(cause) + ".");
+      failure = Refusal.explain(cause);
+    } catch (RuntimeException cause) {
+      if (!Refusal.isOfNativeAccess(cause)) {
+        throw cause;
+      }
+      failure = Refusal.ofNativeAccess();
+    }
+    // The cause is not chained: the sentence has all that it says.
+    throw new UnsatisfiedLinkError(CANNOT_LOAD + name + ": " + failure + ".");
+  }
+
+  private static void loadFromBestPlace(String name, String[] dependencies) throws IOException {
+    Library library = libraryOf(name);
+    boolean isCore = library != null && library.isCore();
+    if (!isCore) {
+      Caller.requireOurLoader();
+    }
+    Bundle own = library == null ? null : Bundle.packed(name, library.files());
+    if (own != null) {
+      unpackAndLoad(own);
+    } else if (isCore) {
+      loadCoreFromLibraryPath(library, name);
+    } else {
+      loadAsPublished(name, dependencies);
     }
   }
 
-  /** Looks outside the jar only if it has nothing for this platform, and never accepts stock's. */
-  private static void loadOwn(Natives natives, String name) throws IOException {
-    Bundle bundle = Bundle.packed(LibUtils.createLibraryFileName(name), natives == Natives.RUNTIME);
-    if (bundle != null) {
-      unpackAndLoad(bundle);
-      return;
+  private static Library libraryOf(String name) {
+    for (Library library : Library.all()) {
+      if (library.natives() != null && name.startsWith(library.natives() + "-")) {
+        return library;
+      }
     }
+    return null;
+  }
+
+  /** Never accepts stock's. */
+  private static void loadCoreFromLibraryPath(Library library, String name) throws IOException {
     String absence = "this jcuda-rs.jar has no natives for " + platform();
-    String fix = "; use a jar that has, or put the natives of jcuda-rs on java.library.path";
+    String fix =
+        "; use a jar that has, keep "
+            + Bundle.FOLDER
+            + " if you repack it, or put the natives of jcuda-rs on java.library.path";
+    if (Bundle.hasThisPlatform()) {
+      absence = "the classes of another version of JCuda ask for it, and jcuda-rs.jar lacks it";
+      fix = "; remove those classes, or put jcuda-rs.jar in front of them";
+    }
     try {
       System.loadLibrary(name);
     } catch (UnsatisfiedLinkError error) {
-      if (isAbsence(error)) {
+      if (Refusal.isAbsence(error)) {
         throw new IOException(absence + fix);
       }
       throw error;
     }
-    if (!natives.version().isPresent()) {
+    if (!library.published("version").isPresent()) {
       throw new IOException(absence + ", and java.library.path has a stock library" + fix);
     }
   }
 
-  /** Keeps the order that siblings' users know: java.library.path, then a natives jar. */
-  private static void loadSibling(String name, String[] dependencies) throws IOException {
+  /** For what we do not ship, in the order that users know: java.library.path, a natives jar. */
+  private static void loadAsPublished(String name, String[] dependencies) throws IOException {
     try {
       System.loadLibrary(name);
     } catch (UnsatisfiedLinkError error) {
-      Bundle bundle = Bundle.ofSibling(name, dependencies);
+      Bundle bundle = Bundle.ofNativesJar(name, dependencies);
       if (bundle != null) {
         unpackAndLoad(bundle);
-      } else if (isAbsence(error)) {
+      } else if (Refusal.isAbsence(error)) {
         throw new IOException(
             "it is neither on java.library.path nor in a jar; add the natives jar of that library"
                 + " for "
@@ -77,24 +113,5 @@ public final class Loader {
     for (PackedFile library : bundle.libraries) {
       System.load(folder.resolve(library.name).toString());
     }
-  }
-
-  private static boolean isAbsence(UnsatisfiedLinkError error) {
-    return String.valueOf(error.getMessage()).contains(" in java.library.path");
-  }
-
-  private static String explain(Throwable cause) {
-    String reason = String.valueOf(cause.getMessage());
-    if (cause instanceof IOException) {
-      return reason;
-    }
-    if (reason.contains("another classloader")) {
-      return "another class loader has loaded it, and a JVM allows only one;"
-          + " move the jar to a class loader that all its users share";
-    }
-    return "the system refused it ("
-        + reason
-        + "); install what it depends on, and add that to "
-        + (LibUtils.calculateOS() == LibUtils.OSType.WINDOWS ? "PATH" : "LD_LIBRARY_PATH");
   }
 }

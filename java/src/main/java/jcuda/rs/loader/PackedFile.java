@@ -1,7 +1,11 @@
 package jcuda.rs.loader;
 
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -10,6 +14,8 @@ import java.nio.file.StandardCopyOption;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipException;
 
 /**
  * A file in a jar, with the size and checksum that a good copy has. The checksum guards against
@@ -65,8 +71,11 @@ final class PackedFile {
   }
 
   private void write(Path file) throws IOException {
-    try (InputStream content = source.openStream()) {
-      Files.copy(content, file, StandardCopyOption.REPLACE_EXISTING);
+    try (InputStream content = source.openStream();
+        OutputStream copy = new FileOutputStream(file.toFile())) {
+      transfer(content, copy);
+    } catch (ZipException | EOFException garbled) {
+      throw new DamagedException(source);
     }
     if (!isCopiedTo(file)) {
       throw new DamagedException(source);
@@ -93,17 +102,24 @@ final class PackedFile {
       return false;
     }
     CRC32 crc = new CRC32();
-    try (InputStream content = Files.newInputStream(file)) {
+    try (InputStream content = new FileInputStream(file.toFile())) {
       return drain(content, crc) == size && crc.getValue() == checksum;
     }
   }
 
   /** Feeds the whole stream to the checksum, and returns its length. */
   private static long drain(InputStream content, CRC32 crc) throws IOException {
+    return transfer(new CheckedInputStream(content, crc), null);
+  }
+
+  /** Reads to the end, writes to the copy if there is one, and returns the length. */
+  private static long transfer(InputStream content, OutputStream copy) throws IOException {
     byte[] buffer = new byte[1 << 16];
     long length = 0;
     for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
-      crc.update(buffer, 0, count);
+      if (copy != null) {
+        copy.write(buffer, 0, count);
+      }
       length += count;
     }
     return length;

@@ -1,12 +1,12 @@
 package jcuda.rs.loader;
 
+import java.io.BufferedReader;
+import java.io.FileReader;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -54,10 +54,12 @@ final class PrivateFolder {
    * The effective user. user.name would not do: it can be set, and in a container it may be "?".
    */
   private static int userId() throws IOException {
-    Path status = Paths.get("/proc/self/status");
-    for (String line : Files.readAllLines(status, StandardCharsets.ISO_8859_1)) {
-      if (line.startsWith("Uid:")) {
-        return Integer.parseUnsignedInt(line.split("\t")[2]);
+    String status = "/proc/self/status";
+    try (BufferedReader lines = new BufferedReader(new FileReader(status))) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        if (line.startsWith("Uid:")) {
+          return Integer.parseUnsignedInt(line.split("\t")[2]);
+        }
       }
     }
     throw new IOException(status + " names no user");

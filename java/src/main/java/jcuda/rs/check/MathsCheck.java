@@ -1,0 +1,84 @@
+package jcuda.rs.check;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import jcuda.rs.NvidiaLibraries;
+import jcuda.rs.check.Finding.Status;
+import jcuda.rs.loader.Library;
+
+/** Reports NVIDIA's other libraries. One fails only if a sibling on the class path calls it. */
+final class MathsCheck {
+  private final int driverVersion;
+
+  MathsCheck(int driverVersion) {
+    this.driverVersion = driverVersion;
+  }
+
+  void run(Report report) {
+    List<Library> libraries =
+        Library.all().stream()
+            .filter(library -> !library.isCore() && library.title() != null)
+            .collect(Collectors.toList());
+    // The first to be opened chooses the installation, so the program's own go first.
+    Map<String, Finding> used = new HashMap<>();
+    for (Library library : libraries) {
+      List<Library> siblings = siblingsOnClassPath(library);
+      if (!siblings.isEmpty()) {
+        used.put(library.key, used(library, siblings));
+      }
+    }
+    for (Library library : libraries) {
+      report.add(
+          library.key, used.containsKey(library.key) ? used.get(library.key) : idle(library));
+    }
+  }
+
+  private static List<Library> siblingsOnClassPath(Library library) {
+    return Library.all().stream()
+        .filter(sibling -> sibling.isSibling() && sibling.calls().equals(library.key))
+        .filter(SiblingCheck::isOnClassPath)
+        .collect(Collectors.toList());
+  }
+
+  private Finding used(Library library, List<Library> siblings) {
+    Map<String, Object> natives = new LinkedHashMap<>();
+    for (Library sibling : siblings) {
+      Finding finding = SiblingCheck.run(sibling);
+      if (finding.status != Status.OK) {
+        return finding;
+      }
+      natives.put(sibling.natives(), sibling.published("path").get());
+    }
+    String users = " for " + String.join(" and ", natives.keySet());
+    return opened(library, users, Status.FAILED).with("natives", natives);
+  }
+
+  private Finding idle(Library library) {
+    Finding finding = opened(library, "", Status.WARNING);
+    if (finding.fields.containsKey("path")) {
+      return finding;
+    }
+    String unused = library.isSibling() ? ", and no " + library.natives() + " to need it" : "";
+    return Finding.skipped("no usable " + library.title() + unused).with("reason", finding.detail);
+  }
+
+  private Finding opened(Library library, String users, Status ifUnfit) {
+    String path;
+    try {
+      path = NvidiaLibraries.open(library.key).toString();
+    } catch (UnsatisfiedLinkError error) {
+      return Finding.unloadable(ifUnfit, "no-" + library.key, error);
+    }
+    Finding finding = Finding.ok(path + users);
+    int cuda = library.published("cuda").map(Integer::parseInt).orElse(0);
+    if (driverVersion > 0 && cuda > driverVersion / Version.MAJOR) {
+      String detail = Version.newerThanDriver(Finding.ok(path + " of CUDA " + cuda), driverVersion);
+      String fix = "update the driver, or install " + library.title() + " for the driver's CUDA";
+      finding = Finding.of(ifUnfit, "driver-too-old", detail, fix);
+    }
+    return finding.with("path", path);
+  }
+}
