@@ -33,9 +33,9 @@ from tools.build.layout import (
 from tools.build.natives import file_name
 
 OPTIONAL_PARTS = ("nvrtc", "nvptx", "stock-nvptx", "jar")
-JAVA_MODULES = "java.logging,java.xml,java.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
+JAVA_MODULES = "java.logging,java.xml,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
 # A window larger than the PTX compiler, so that its second copy takes almost no room.
-COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 32 << 20}]
+COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 48 << 20}]
 ARCHIVE = "part.tar.xz"
 
 # Where a file goes in the unpacked folder, and where it comes from.
@@ -84,6 +84,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     ours = _tree(f"target/natives/{HOST}", natives)
     ours |= _tree("target/testbed/planted", TESTBED / "planted")
     tests: Files = {"libraries.properties": catalogue.FILE}
+    tests["docs/first-program.md"] = ROOT / "docs/first-program.md"
     for folder in classes:
         tests |= _tree("target/test-classes", folder)
     for name in ("double", "recorder"):
