@@ -36,8 +36,8 @@ PACKAGED_RUNTIME = wheels(
     windows="8e018af8fa02363876860388bd10ccb89eb9ab8fb0aa749aaf58430a9f7c4891",
 )
 PTX_COMPILER_12_X86 = Conda(
-    "noarch/cuda-nvcc-dev_linux-64-12.6.85-he91c749_0.conda",
-    "2f16919e10291d6c39a0d7969b3fe63ca9f7c7ede4798d6882cd74b38219468e",
+    "noarch/libnvptxcompiler-dev_linux-64-12.9.86-ha770c72_2.conda",
+    "17952c32eac197a59c119fdf3fb6f08c6a29c225a80bae141ac904ad212b87dd",
 )
 PTX_COMPILER_13_ARM = Wheel(
     "nvidia-nvptxcompiler==13.0.88",

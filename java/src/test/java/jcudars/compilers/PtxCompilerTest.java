@@ -40,11 +40,14 @@ class PtxCompilerTest {
           JNvPTXCompiler::nvPTXCompilerGetInfoLogSize, JNvPTXCompiler::nvPTXCompilerGetInfoLog);
 
   @ChildTest(on = Backend.NONE)
-  void isThatOfCuda126() {
+  void isTheLastOfCuda12AndTakesItsPtx() {
     int[] major = {-1};
     int[] minor = {-1};
     ok(nvPTXCompilerGetVersion(major, minor));
-    assertEquals("12.6", major[0] + "." + minor[0]);
+    assertEquals("12.9", major[0] + "." + minor[0]);
+    String newest = ".version 8.8\n.target sm_120\n.address_size 64\n.visible .entry f() {ret;}\n";
+    byte[] cubin = PROGRAM.read(compiled(newest.getBytes(ISO_8859_1), "--gpu-name=sm_120"));
+    assertContains(new String(cubin, ISO_8859_1), ".text.f");
   }
 
   @ChildTest(on = Backend.NONE)
