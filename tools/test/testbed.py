@@ -21,7 +21,7 @@ from tools.build.layout import (
     digest,
     report,
 )
-from tools.test import doubles, published, recorder
+from tools.test import doubles, published, recorder, stand_ins
 
 C_SOURCES = ROOT / "java/src/test/c"
 TOOLS = ROOT / "tools"
@@ -53,6 +53,12 @@ def _build_recorder() -> None:
     )
 
 
+def _build_stand_ins() -> None:
+    compiler = toolchain.c_compiler(HOST)
+    key = digest(stand_ins.SOURCES, TOOLS / "test/stand_ins.py", stand_ins.MATHS, compiler)
+    cached(TESTBED / "stand-ins", key, lambda folder: stand_ins.build(folder, compiler))
+
+
 def _link_real_libraries(name: str, libraries: Callable[[int], Path]) -> None:
     folders = {str(major): libraries(major) for major in CUDA_VERSIONS}
 
@@ -78,6 +84,7 @@ def main() -> None:
         _link_real_libraries("maths", fetch.maths_libraries)
         published.unpack_stock_natives()
         _build_recorder()
+        _build_stand_ins()
 
 
 if __name__ == "__main__":

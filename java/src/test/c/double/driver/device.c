@@ -151,6 +151,7 @@ static int attribute_value(CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
       return control_setting("JCUDA_DOUBLE_CAPABILITY_MAJOR", 9);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+      return control_setting("JCUDA_DOUBLE_CAPABILITY_MINOR", 0);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
     case CU_DEVICE_ATTRIBUTE_INTEGRATED:
     case CU_DEVICE_ATTRIBUTE_TCC_DRIVER:

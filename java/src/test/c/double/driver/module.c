@@ -32,7 +32,11 @@ static CUresult image_check(const void* image) {
   VALID(image);
   if (!strncmp(image, ELF_MAGIC, 4) || !strncmp(image, FATBIN_MAGIC, 4)) return CUDA_SUCCESS;
   bool is_ptx = strstr(image, ".version") && strncmp(image, "\xEF\xBB\xBF", 3);
-  return is_ptx ? CUDA_SUCCESS : CUDA_ERROR_INVALID_PTX;
+  REQUIRE(is_ptx, CUDA_ERROR_INVALID_PTX);
+  // PTX 8 came with CUDA 12, and PTX 9 with CUDA 13.
+  int newest = control_setting("JCUDA_DOUBLE_DRIVER_VERSION", 13000) / 1000 - 4;
+  int version = atoi(strstr(image, ".version") + strlen(".version"));
+  return version > newest ? CUDA_ERROR_UNSUPPORTED_PTX_VERSION : CUDA_SUCCESS;
 }
 
 static CUresult file_check(const char* path) {

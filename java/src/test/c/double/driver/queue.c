@@ -1,5 +1,5 @@
 // The threads behind streams. Queues are reused and never freed, so a Marker cannot dangle.
-#include "double.h"
+#include "control.h"
 
 typedef struct Entry {
   Work work;
@@ -22,6 +22,7 @@ static bool is_host_code(const Work* work) {
 
 THREAD_MAIN(serve, argument) {
   Queue* queue = argument;
+  bool is_brief = control_setting("JCUDA_DOUBLE_BRIEF_THREADS", 0);
   mutex_lock(&lock);
   for (;;) {
     while (!queue->first) condition_wait(&queue->has_work, &lock);
@@ -36,7 +37,10 @@ THREAD_MAIN(serve, argument) {
     free(entry);
     queue->finished++;
     condition_wake(&queue->progressed);
+    if (is_brief && !queue->first) break;
   }
+  queue->has_thread = false;
+  mutex_unlock(&lock);
   return 0;
 }
 

@@ -1,0 +1,49 @@
+"""Builds tiny Linux libraries with the names and needs of NVIDIA's, for tests of the search."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from tools.build.catalogue import CUDA_VERSIONS, LIBRARIES, Library
+from tools.build.layout import LINUX_X86_64, ROOT, run
+
+SOURCES = ROOT / "java/src/test/c/double/stand_in"
+MATHS = {
+    key: each
+    for key, each in LIBRARIES.items()
+    if each.title and (each.sibling or not each.natives)
+}
+NVRTC_TARGETS = {
+    (12, 4): "50,70,75,80,90",
+    (12, 9): "50,70,75,80,90,100,120",
+    (13, 0): "75,80,88,90,100,110,120",
+}
+
+
+def build(out: Path, cc: list[str]) -> None:
+    """Fills `out`/maths/<major> and `out`/nvrtc/<major>.<minor>."""
+
+    def compile_library(file: Path, source: str, *options: str | Path) -> None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # With no run path, like some of the real ones, so that the search must open its needs.
+        link = ["-shared", "-fPIC", f"-Wl,-soname,{file.name}", "-Wl,--no-as-needed"]
+        run(*cc, "-Wall", "-Werror", *link, SOURCES / source, *options, "-ldl", "-o", file)
+
+    def maths(library: Library, cuda: int) -> Path:
+        file = out / "maths" / str(cuda) / library.nvidia_file(LINUX_X86_64, cuda)
+        if not file.exists():
+            # A library with parts opens its needs later, as it does them.
+            needs = [] if library.parts else [maths(MATHS[key], cuda) for key in library.needs]
+            compile_library(file, "maths.c", f"-DPROBE={library.probe}", *needs)
+            for part in library.parts:
+                name = file.name.replace(library.key, part, 1)
+                compile_library(file.with_name(name), "maths.c", "-DPROBE=part")
+        return file
+
+    for cuda in CUDA_VERSIONS:
+        for library in MATHS.values():
+            maths(library, cuda)
+    for (major, minor), targets in NVRTC_TARGETS.items():
+        name = LIBRARIES["nvrtc"].nvidia_file(LINUX_X86_64, major)
+        facts = [f"-DMAJOR={major}", f"-DMINOR={minor}", f"-DTARGETS={targets}"]
+        compile_library(out / "nvrtc" / f"{major}.{minor}" / name, "nvrtc.c", *facts)
