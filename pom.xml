@@ -402,7 +402,7 @@
             <configuration>
               <skip>${skipCargoTests}</skip>
               <executable>cargo</executable>
-              <commandlineArgs>test --locked --quiet</commandlineArgs>
+              <commandlineArgs>test --workspace --locked --quiet</commandlineArgs>
             </configuration>
           </execution>
           <execution>

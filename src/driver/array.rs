@@ -1,9 +1,8 @@
 //! CUDA arrays and mipmaps.
 
 use super::prelude::*;
-use crate::error::Exception;
-use crate::java_class;
-use crate::jvm::Objects;
+use jcuda_bind::error::Exception;
+use jcuda_bind::jvm::Objects;
 
 structs! { "jcuda/driver";
     CUDA_ARRAY_DESCRIPTOR { Width: usize, Height: usize, Format: i32, NumChannels: u32 }

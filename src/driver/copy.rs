@@ -1,32 +1,32 @@
 //! Copies: linear, to and from CUDA arrays, 2D and 3D.
 
 use super::prelude::*;
-use crate::cuda::Opaque;
-use crate::staging::Transfer;
+use jcuda_bind::copy::Transfer;
+use jcuda_bind::cuda::driver::CU_MEMORYTYPE_HOST;
 
 structs! { "jcuda/driver";
     CUDA_MEMCPY2D {
         srcXInBytes: usize, srcY: usize, srcMemoryType: i32,
-        srcHost: Loan, srcDevice: CUdeviceptr, srcArray: CUarray, srcPitch: usize,
+        srcHost: PointerField, srcDevice: CUdeviceptr, srcArray: CUarray, srcPitch: usize,
         dstXInBytes: usize, dstY: usize, dstMemoryType: i32,
-        dstHost: Loan, dstDevice: CUdeviceptr, dstArray: CUarray, dstPitch: usize,
+        dstHost: PointerField, dstDevice: CUdeviceptr, dstArray: CUarray, dstPitch: usize,
         WidthInBytes: usize, Height: usize,
     }
     CUDA_MEMCPY3D {
         srcXInBytes: usize, srcY: usize, srcZ: usize, srcLOD: usize, srcMemoryType: i32,
-        srcHost: Loan, srcDevice: Fresh<CUdeviceptr>, srcArray: Fresh<CUarray>,
+        srcHost: PointerField, srcDevice: Fresh<CUdeviceptr>, srcArray: Fresh<CUarray>,
         reserved0: Reserved<Opaque>, srcPitch: usize, srcHeight: usize,
         dstXInBytes: usize, dstY: usize, dstZ: usize, dstLOD: usize, dstMemoryType: i32,
-        dstHost: Loan, dstDevice: Fresh<CUdeviceptr>, dstArray: Fresh<CUarray>,
+        dstHost: PointerField, dstDevice: Fresh<CUdeviceptr>, dstArray: Fresh<CUarray>,
         reserved1: Reserved<Opaque>, dstPitch: usize, dstHeight: usize,
         WidthInBytes: usize, Height: usize, Depth: usize,
     }
     CUDA_MEMCPY3D_PEER {
         srcXInBytes: usize, srcY: usize, srcZ: usize, srcLOD: usize, srcMemoryType: i32,
-        srcHost: Loan, srcDevice: CUdeviceptr, srcArray: CUarray,
+        srcHost: PointerField, srcDevice: CUdeviceptr, srcArray: CUarray,
         srcContext: CUcontext, srcPitch: usize, srcHeight: usize,
         dstXInBytes: usize, dstY: usize, dstZ: usize, dstLOD: usize, dstMemoryType: i32,
-        dstHost: Loan, dstDevice: CUdeviceptr, dstArray: CUarray,
+        dstHost: PointerField, dstDevice: CUdeviceptr, dstArray: CUarray,
         dstContext: CUcontext, dstPitch: usize, dstHeight: usize,
         WidthInBytes: usize, Height: usize, Depth: usize,
     }
@@ -72,20 +72,20 @@ natives! {
     cuMemcpyAtoHAsync = cuMemcpyAtoHAsync_v2(dstHost: HostOut[queued(ByteCount, hStream)],
         srcArray: CUarray, srcIndex: usize, ByteCount: usize, hStream: Queue<CUstream>);
 
-    cuMemcpy2D = cuMemcpy2D_v2(pCopy: Lent<CUDA_MEMCPY2D>[Timing::Now]);
-    cuMemcpy2DUnaligned = cuMemcpy2DUnaligned_v2(pCopy: Lent<CUDA_MEMCPY2D>[Timing::Now]);
-    cuMemcpy3D = cuMemcpy3D_v2(pCopy: Lent<CUDA_MEMCPY3D>[Timing::Now]);
-    cuMemcpy3DPeer(pCopy: Lent<CUDA_MEMCPY3D_PEER>[Timing::Now]);
-    cuMemcpy2DAsync = cuMemcpy2DAsync_v2(pCopy: Lent<CUDA_MEMCPY2D>[hStream],
+    cuMemcpy2D = cuMemcpy2D_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now]);
+    cuMemcpy2DUnaligned = cuMemcpy2DUnaligned_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now]);
+    cuMemcpy3D = cuMemcpy3D_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[Timing::Now]);
+    cuMemcpy3DPeer(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[Timing::Now]);
+    cuMemcpy2DAsync = cuMemcpy2DAsync_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[hStream],
         hStream: Queue<CUstream>);
-    cuMemcpy3DAsync = cuMemcpy3DAsync_v2(pCopy: Lent<CUDA_MEMCPY3D>[hStream],
+    cuMemcpy3DAsync = cuMemcpy3DAsync_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[hStream],
         hStream: Queue<CUstream>);
-    cuMemcpy3DPeerAsync(pCopy: Lent<CUDA_MEMCPY3D_PEER>[hStream], hStream: Queue<CUstream>);
+    cuMemcpy3DPeerAsync(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[hStream], hStream: Queue<CUstream>);
 }
 
 /// The device side, the host side, the size and the stream of a linear copy.
 type Sides<'a, const R: bool, const W: bool> =
-    (CUdeviceptr, &'a Host<R, W>, usize, Option<&'a Queue<CUstream>>);
+    (CUdeviceptr, &'a Host<'a, R, W>, usize, Option<&'a Queue<'a, CUstream>>);
 
 fn staged<A, const R: bool, const W: bool>(
     sides: fn(&A) -> Sides<'_, R, W>,
@@ -103,33 +103,32 @@ fn staged<A, const R: bool, const W: bool>(
 
 /// CUDA looks at a host member only if the side's memory type says so.
 fn if_on_host(memory_type: i32, span: Span) -> Option<Span> {
-    const HOST: i32 = 1;
-    (memory_type == HOST).then_some(span)
+    (memory_type == CU_MEMORYTYPE_HOST).then_some(span)
 }
 
-impl Lends for CUDA_MEMCPY2D {
-    fn lend(&mut self, loans: &mut Loans) -> Result {
+impl HasPointers for CUDA_MEMCPY2D {
+    fn resolve(&mut self, fields: &mut PointerFields) -> Result {
         let size = [self.WidthInBytes, self.Height, 1];
         let from = Span::pitched([self.srcXInBytes, self.srcY, 0], size, self.srcPitch, 0);
         let to = Span::pitched([self.dstXInBytes, self.dstY, 0], size, self.dstPitch, 0);
-        loans.source(&mut self.srcHost, if_on_host(self.srcMemoryType, from))?;
-        loans.destination(&mut self.dstHost, if_on_host(self.dstMemoryType, to))
+        fields.source(&mut self.srcHost, if_on_host(self.srcMemoryType, from))?;
+        fields.destination(&mut self.dstHost, if_on_host(self.dstMemoryType, to))
     }
 }
 
-macro_rules! lends_3d {
+macro_rules! pointers_of_3d {
     ($($copy:ty),*) => {$(
-        impl Lends for $copy {
-            fn lend(&mut self, loans: &mut Loans) -> Result {
+        impl HasPointers for $copy {
+            fn resolve(&mut self, fields: &mut PointerFields) -> Result {
                 let size = [self.WidthInBytes, self.Height, self.Depth];
                 let from = [self.srcXInBytes, self.srcY, self.srcZ];
                 let from = Span::pitched(from, size, self.srcPitch, self.srcHeight);
                 let to = [self.dstXInBytes, self.dstY, self.dstZ];
                 let to = Span::pitched(to, size, self.dstPitch, self.dstHeight);
-                loans.source(&mut self.srcHost, if_on_host(self.srcMemoryType, from))?;
-                loans.destination(&mut self.dstHost, if_on_host(self.dstMemoryType, to))
+                fields.source(&mut self.srcHost, if_on_host(self.srcMemoryType, from))?;
+                fields.destination(&mut self.dstHost, if_on_host(self.dstMemoryType, to))
             }
         }
     )*};
 }
-lends_3d!(CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER);
+pointers_of_3d!(CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER);

@@ -1,7 +1,6 @@
 //! Initialisation, errors, devices and the profiler.
 
 use super::prelude::*;
-use crate::native::query_version;
 
 structs! { "jcuda/driver";
     CUuuid { bytes: Exact<[u8; 16]> }
@@ -31,7 +30,7 @@ natives! {
         numChannels: u32, dev: CUdevice);
     cuDeviceGetByPCIBusId(dev: Out<CUdevice>, pciBusId: Text);
     cuDeviceGetPCIBusId(pciBusId: OutChars[len], len: i32, dev: CUdevice);
-    cuDeviceCanAccessPeer(canAccessPeer: Droppable<i32>, dev: CUdevice, peerDev: CUdevice);
+    cuDeviceCanAccessPeer(canAccessPeer: OptionalOut<i32>, dev: CUdevice, peerDev: CUdevice);
     cuDeviceGetP2PAttribute(value: OutOrZero<i32>, attrib: i32, srcDevice: CUdevice,
         dstDevice: CUdevice);
 

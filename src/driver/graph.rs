@@ -3,10 +3,9 @@
 use super::copy::CUDA_MEMCPY3D;
 use super::prelude::*;
 use super::stream::CUaccessPolicyWindow;
-use crate::callback::{self, CUDA_HOST_NODE_PARAMS, HostNode, OutHostNode};
-use crate::cuda::driver::output;
-use crate::cuda::{Held, Opaque};
-use crate::{debug, java_class, union};
+use jcuda_bind::callback::{self, CUDA_HOST_NODE_PARAMS, HostNode, OutHostNode};
+use jcuda_bind::cuda::Held;
+use jcuda_bind::debug;
 
 java_class!(pub enum NodeAttributeClass = "jcuda/driver/CUkernelNodeAttrValue");
 
@@ -14,7 +13,7 @@ structs! { "jcuda/driver";
     CUDA_KERNEL_NODE_PARAMS {
         func: Fresh<CUfunction>, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
-        kernelParams: Loan, extra: Loan, kern: Reserved<Opaque>, ctx: Reserved<Opaque>,
+        kernelParams: PointerField, extra: PointerField, kern: Reserved<Opaque>, ctx: Reserved<Opaque>,
     }
     CUDA_MEMSET_NODE_PARAMS {
         dst: Fresh<CUdeviceptr>, pitch: usize, value: u32, elementSize: u32, width: usize,
@@ -28,19 +27,19 @@ union!(CUkernelNodeAttrValue in NodeAttributeClass: 8 words {
     1 => NodeWindow, 2 => NodeCooperation,
 });
 
-impl Lends for CUDA_KERNEL_NODE_PARAMS {
-    fn lend(&mut self, loans: &mut Loans) -> Result {
-        loans.kernel_parameters(&mut self.kernelParams, self.func.0.opaque())?;
-        loans.launch_extra(&mut self.extra)
+impl HasPointers for CUDA_KERNEL_NODE_PARAMS {
+    fn resolve(&mut self, fields: &mut PointerFields) -> Result {
+        fields.kernel_parameters(&mut self.kernelParams, self.func.0.opaque())?;
+        fields.launch_extra(&mut self.extra)
     }
 }
 
 type Dependencies = Option<List<CUgraphNode>>;
 /// Null asks for the count alone.
-type Nodes = Option<OutList<CUgraphNode>>;
+type Nodes<'a> = Option<OutList<'a, CUgraphNode>>;
 /// CUDA copies the kernel's parameters into the node.
-type Kernel = Lent<CUDA_KERNEL_NODE_PARAMS>;
-type Memcpy = Lent<CUDA_MEMCPY3D>;
+type Kernel<'a> = WithPointers<'a, CUDA_KERNEL_NODE_PARAMS>;
+type Memcpy<'a> = WithPointers<'a, CUDA_MEMCPY3D>;
 type Memset = In<CUDA_MEMSET_NODE_PARAMS>;
 
 natives! {

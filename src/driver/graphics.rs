@@ -36,9 +36,9 @@ natives! {
     cuGLUnregisterBufferObject(bufferobj: u32);
 }
 
-type ListDevices = (Out<u32>, OutList<CUdevice>, u32, i32);
+type ListDevices<'a> = (Out<'a, u32>, OutList<'a, CUdevice>, u32, i32);
 
 /// The count is the total, which may be more than the list has room for.
-fn list_devices(args: &mut ListDevices, list: Cuda<ListDevices>) -> Result {
+fn list_devices<'a>(args: &mut ListDevices<'a>, list: Cuda<ListDevices<'a>>) -> Result {
     list(args).map(|()| args.1.fill_in_place(args.0.value as usize))
 }

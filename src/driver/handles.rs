@@ -1,8 +1,8 @@
 //! The driver's one-word types.
 
-use crate::args::Pointer;
-use crate::args::expansion::{load_device_address, store_address};
-use crate::{handles, word};
+use jcuda_bind::args::expansion::{load_device_address, store_address};
+use jcuda_bind::args::{NativePointerObject, Pointer};
+use jcuda_bind::{handles, word};
 
 handles! { "jcuda/driver":
     CUarray(usize), CUcontext(usize), CUdevice(i32), CUevent(usize), CUfunction(usize),
@@ -13,4 +13,10 @@ handles! { "jcuda/driver":
 }
 
 // Its value is `nativePointer + byteOffset`.
-word!(CUdeviceptr(u64), "jcuda/driver/CUdeviceptr", [Pointer], load_device_address, store_address);
+word!(
+    CUdeviceptr(u64),
+    "jcuda/driver/CUdeviceptr",
+    [NativePointerObject, Pointer],
+    load_device_address,
+    store_address
+);

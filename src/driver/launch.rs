@@ -1,20 +1,20 @@
 //! Kernels: their attributes, launches and occupancy.
 
 use super::prelude::*;
-use crate::callback::{CUoccupancyB2DSize, Retained, SizeFunction, with_size_function};
-use crate::debug;
+use jcuda_bind::callback::{CUoccupancyB2DSize, Retained, SizeFunction, with_size_function};
+use jcuda_bind::debug;
 
 structs! { "jcuda/driver";
     CUDA_LAUNCH_PARAMS {
         function: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
-        hStream: CUstream, kernelParams: Loan,
+        hStream: CUstream, kernelParams: PointerField,
     }
 }
 
-impl Lends for CUDA_LAUNCH_PARAMS {
-    fn lend(&mut self, loans: &mut Loans) -> Result {
-        loans.kernel_parameters(&mut self.kernelParams, self.function.opaque())
+impl HasPointers for CUDA_LAUNCH_PARAMS {
+    fn resolve(&mut self, fields: &mut PointerFields) -> Result {
+        fields.kernel_parameters(&mut self.kernelParams, self.function.opaque())
     }
 }
 
@@ -31,7 +31,7 @@ natives! {
     cuLaunchCooperativeKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
         hStream: Queue<CUstream>[launching(f)], kernelParams: Option<KernelArgs>[f.opaque()]);
-    cuLaunchCooperativeKernelMultiDevice(launchParamsList: LentList<CUDA_LAUNCH_PARAMS>[numDevices],
+    cuLaunchCooperativeKernelMultiDevice(launchParamsList: ListWithPointers<CUDA_LAUNCH_PARAMS>[numDevices],
         numDevices: u32, flags: u32) => around(launch_on_devices);
 
     cuOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: OutOrZero<i32>, func: CUfunction,
@@ -81,9 +81,9 @@ fn on_stream_0<A>(
     }
 }
 
-type OnDevices = (LentList<CUDA_LAUNCH_PARAMS>, u32, u32);
+type OnDevices<'a> = (ListWithPointers<'a, CUDA_LAUNCH_PARAMS>, u32, u32);
 
-fn launch_on_devices(args: &mut OnDevices, launch: Cuda<OnDevices>) -> Result {
+fn launch_on_devices<'a>(args: &mut OnDevices<'a>, launch: Cuda<OnDevices<'a>>) -> Result {
     launch(args)?;
     args.0.values.iter().try_for_each(|each| {
         debug::wait(
@@ -94,8 +94,8 @@ fn launch_on_devices(args: &mut OnDevices, launch: Cuda<OnDevices>) -> Result {
     })
 }
 
-type Sizes = Option<Retained<CUoccupancyB2DSize>>;
-type Size = OutOrZero<i32>;
+type Sizes<'a> = Option<Retained<'a, CUoccupancyB2DSize>>;
+type Size<'a> = OutOrZero<'a, i32>;
 
 fn best_block_size(
     (grid, block, kernel, sizes, shared, limit): &mut (Size, Size, CUfunction, Sizes, usize, i32),

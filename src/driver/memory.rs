@@ -13,18 +13,18 @@ structs! { "jcuda/driver";
     }
 }
 
-const ATTACH_HOST: u32 = 2;
+constants!(u32: CU_MEM_ATTACH_HOST = 2);
 
 natives! {
     cuMemGetInfo = cuMemGetInfo_v2(free: OutOrZero<usize>, total: OutOrZero<usize>);
     cuMemAlloc = cuMemAlloc_v2(dptr: Out<CUdeviceptr>, bytesize: usize);
     cuMemAllocPitch = cuMemAllocPitch_v2(dptr: Out<CUdeviceptr>, pPitch: Out<usize>,
         WidthInBytes: usize, Height: usize, ElementSizeBytes: u32);
-    cuMemAllocManaged(dptr: OutHost<CUdeviceptr>[(flags == ATTACH_HOST).then_some(bytesize)],
+    cuMemAllocManaged(dptr: OutHost<CUdeviceptr>[(flags == CU_MEM_ATTACH_HOST).then_some(bytesize)],
         bytesize: usize, flags: u32);
     cuMemFree = cuMemFree_v2(dptr: CUdeviceptr);
-    cuMemGetAddressRange = cuMemGetAddressRange_v2(pbase: Droppable<CUdeviceptr>,
-        psize: Droppable<usize>, dptr: CUdeviceptr);
+    cuMemGetAddressRange = cuMemGetAddressRange_v2(pbase: OptionalOut<CUdeviceptr>,
+        psize: OptionalOut<usize>, dptr: CUdeviceptr);
 
     cuMemAllocHost = cuMemAllocHost_v2(pp: OutHost<Pointer>[bytesize], bytesize: usize);
     cuMemHostAlloc(pp: OutHost<Pointer>[bytes], bytes: usize, Flags: u32);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::prelude::*;
-use crate::cuda::{Held, Opaque};
-use crate::guard::lock;
+use jcuda_bind::cuda::Held;
+use jcuda_bind::sync::lock;
 
 natives! {
     cuModuleLoad(module: Out<CUmodule>, fname: Path);
@@ -18,8 +18,8 @@ natives! {
     cuModuleUnload(hmod: CUmodule);
     cuModuleGetLoadingMode(mode: Out<i32>);
     cuModuleGetFunction(hfunc: Out<CUfunction>, hmod: CUmodule, name: Text);
-    cuModuleGetGlobal = cuModuleGetGlobal_v2(dptr: Droppable<CUdeviceptr, true>,
-        bytes: Droppable<usize, true>, hmod: CUmodule, name: Text);
+    cuModuleGetGlobal = cuModuleGetGlobal_v2(dptr: OptionalOut<CUdeviceptr, true>,
+        bytes: OptionalOut<usize, true>, hmod: CUmodule, name: Text);
     cuModuleGetTexRef(pTexRef: OutOrZero<CUtexref>, hmod: CUmodule, name: Text);
     cuModuleGetSurfRef(pSurfRef: OutOrZero<CUsurfref>, hmod: CUmodule, name: Text);
 
@@ -28,13 +28,13 @@ natives! {
         name: Option<Text>, jitOptions: JitOptions) => instead(add_data);
     cuLinkAddFile(state: CUlinkState, r#type: i32, path: Path, jitOptions: JitOptions)
         => instead(add_file);
-    cuLinkComplete(state: CUlinkState, cubinOut: Out<Pointer>, sizeOut: Droppable<usize>)
+    cuLinkComplete(state: CUlinkState, cubinOut: Out<Pointer>, sizeOut: OptionalOut<usize>)
         => around(complete);
     cuLinkDestroy(state: CUlinkState) => around(destroy_linker);
 }
 
-type Keys<'a> = Option<&'a mut [i32]>;
-type Values<'a> = Option<&'a mut [Opaque]>;
+type Keys<'a> = Held<'a, *mut i32>;
+type Values<'a> = Held<'a, *mut Opaque>;
 
 functions! { DRIVER;
     fn cuModuleLoadDataEx(module: &mut CUmodule, image: Held<Opaque>, count: u32, keys: Keys,
@@ -47,9 +47,9 @@ functions! { DRIVER;
         count: u32, keys: Keys, values: Values);
 }
 
-type LoadRaw = (Out<CUmodule>, Image, u32, Numbers<i32>, RawJitValues);
+type LoadRaw<'a> = (Out<'a, CUmodule>, Image<'a>, u32, Numbers<i32>, RawJitValues<'a>);
 
-fn load_raw(args: &mut LoadRaw, load: Cuda<LoadRaw>) -> Result {
+fn load_raw<'a>(args: &mut LoadRaw<'a>, load: Cuda<LoadRaw<'a>>) -> Result {
     let (.., Numbers(keys), values) = args;
     values.check(keys)?;
     load(args)
@@ -72,17 +72,17 @@ fn create_linker((options, state): &mut (JitOptions, Out<CUlinkState>)) -> Resul
 
 /// Brings a linker's logs to Java after a step, whether or not that failed.
 fn report_step(state: CUlinkState, during: Param, result: Result) -> Result {
-    if matches!(result, Ok(()) | Err(crate::error::Failure::Cuda(_))) {
+    if matches!(result, Ok(()) | Err(jcuda_bind::error::Failure::Status(_))) {
         lock(&LINKERS).get(&state.0).map_or(Ok(()), |jit| jit.report(during))?;
     }
     result
 }
 
-type AddData = (CUlinkState, i32, Option<LinkInput>, usize, Option<Text>, JitOptions);
+type AddData<'a> = (CUlinkState, i32, Option<LinkInput<'a>>, usize, Option<Text>, JitOptions<'a>);
 
 fn add_data((state, kind, data, size, name, options): &mut AddData) -> Result {
-    const PTX: i32 = 1;
-    let size = data.as_mut().map_or(Ok(*size), |data| data.prepare(*kind == PTX))?;
+    constants!(i32: CU_JIT_INPUT_PTX = 1);
+    let size = data.as_mut().map_or(Ok(*size), |data| data.prepare(*kind == CU_JIT_INPUT_PTX))?;
     let result = options.with(|count, keys, values| {
         cuLinkAddData(*state, *kind, data.held()?, size, name.held()?, count, keys, values)
     });
@@ -96,9 +96,9 @@ fn add_file((state, kind, path, options): &mut (CUlinkState, i32, Path, JitOptio
     report_step(*state, options.at, result)
 }
 
-type Complete = (CUlinkState, Out<Pointer>, Droppable<usize>);
+type Complete<'a> = (CUlinkState, Out<'a, Pointer>, OptionalOut<'a, usize>);
 
-fn complete(args: &mut Complete, complete: Cuda<Complete>) -> Result {
+fn complete<'a>(args: &mut Complete<'a>, complete: Cuda<Complete<'a>>) -> Result {
     let result = complete(args);
     report_step(args.0, args.1.at, result)
 }

@@ -1,10 +1,9 @@
 //! Streams, events, callbacks and capture.
 
 use super::prelude::*;
-use crate::callback::{self, CUhostFn, Retained, StreamTrampoline};
-use crate::cuda::Opaque;
-use crate::jvm::Object;
-use crate::{callback_interface, java_class, union};
+use jcuda_bind::callback::{self, CUhostFn, Retained, StreamTrampoline};
+use jcuda_bind::callback_interface;
+use jcuda_bind::jvm::Object;
 
 java_class!(pub enum StreamAttributeClass = "jcuda/driver/CUstreamAttrValue");
 callback_interface!(CUstreamCallback = "jcuda/driver/CUstreamCallback", on CUstream);
@@ -56,7 +55,7 @@ natives! {
         => instead(callback::add_stream_callback(cuStreamAddCallback));
     cuLaunchHostFunc(hStream: Option<CUstream>, r#fn: Retained<CUhostFn>,
         userData: Option<Retained<Object>>)
-        => instead(callback::launch_host_function(crate::cuda::driver::cuLaunchHostFunc));
+        => instead(callback::launch_host_function(jcuda_bind::cuda::driver::cuLaunchHostFunc));
 
     cuEventCreate(phEvent: Out<CUevent>, Flags: u32);
     cuEventDestroy = cuEventDestroy_v2(hEvent: CUevent);

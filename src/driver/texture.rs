@@ -2,7 +2,6 @@
 
 use super::array::CUDA_ARRAY_DESCRIPTOR;
 use super::prelude::*;
-use crate::{java_class, union};
 
 java_class!(pub enum ResourceClass = "jcuda/driver/CUDA_RESOURCE_DESC");
 

@@ -25,20 +25,33 @@ natives! {
         => around(PointerList::receive);
 }
 
+constants! { i32:
+    CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
+    CU_POINTER_ATTRIBUTE_HOST_POINTER = 4, CU_POINTER_ATTRIBUTE_P2P_TOKENS = 5,
+    CU_POINTER_ATTRIBUTE_BUFFER_ID = 7, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
+    CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12, CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14,
+    CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17, CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID = 20,
+}
+
 /// The bytes that the driver reads or writes for a `CUpointer_attribute`.
 fn size_of_attribute(attribute: i32) -> usize {
     match attribute {
-        // The peer-to-peer tokens.
-        5 => 12,
-        // Handles, addresses, sizes, ids and the mask of handle types.
-        1 | 3 | 4 | 7 | 11 | 12 | 14 | 17..=20 => 8,
+        CU_POINTER_ATTRIBUTE_P2P_TOKENS => 12,
+        CU_POINTER_ATTRIBUTE_CONTEXT
+        | CU_POINTER_ATTRIBUTE_DEVICE_POINTER
+        | CU_POINTER_ATTRIBUTE_HOST_POINTER
+        | CU_POINTER_ATTRIBUTE_BUFFER_ID
+        | CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
+        | CU_POINTER_ATTRIBUTE_RANGE_SIZE
+        | CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES
+        | CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE..=CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID => 8,
         _ => 4,
     }
 }
 
-type GetAttributes = (i32, Numbers<i32>, HostInOut, CUdeviceptr);
+type GetAttributes<'a> = (i32, Numbers<i32>, HostInOut<'a>, CUdeviceptr);
 
-fn get_attributes(args: &mut GetAttributes, get: Cuda<GetAttributes>) -> Result {
+fn get_attributes<'a>(args: &mut GetAttributes<'a>, get: Cuda<GetAttributes<'a>>) -> Result {
     let (count, Numbers(attributes), data, _) = args;
     *count = attributes.len() as i32;
     for (index, &attribute) in attributes.iter().enumerate() {

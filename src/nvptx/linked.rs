@@ -1,8 +1,8 @@
 //! NVIDIA's PTX compiler, which exists only as a static archive and so is part of this library.
 #![allow(unsafe_code)]
 
-use crate::cuda::Source;
-use crate::error::{Exception, Result};
+use jcuda_bind::cuda::Source;
+use jcuda_bind::error::{Exception, Result};
 
 pub struct Linked;
 
@@ -34,7 +34,7 @@ fn address_of(_symbol: &str) -> Option<usize> {
 }
 
 impl Source for Linked {
-    fn find(&self, symbol: &str) -> Result<usize> {
+    fn find(&self, symbol: &str, _successor: Option<&str>) -> Result<usize> {
         address_of(symbol).ok_or_else(|| {
             Exception::UnsatisfiedLink.with(format!(
                 "Cannot call {symbol}: this build has no PTX compiler, because NVIDIA's archive \

@@ -22,16 +22,15 @@ impl cudaExtent {
 type Format = In<cudaChannelFormatDesc>;
 
 natives! {
-    cudaCreateChannelDesc(x: i32, y: i32, z: i32, w: i32, f: i32) -> Copied<cudaChannelFormatDesc>
-        => instead(|&mut (x, y, z, w, f)| cudaCreateChannelDesc(x, y, z, w, f).map(Copied));
+    cudaCreateChannelDesc(x: i32, y: i32, z: i32, w: i32, f: i32) -> Copied<cudaChannelFormatDesc>;
     cudaGetChannelDesc(desc: Out<cudaChannelFormatDesc>, array: cudaArray);
 
     cudaMallocArray(array: Out<cudaArray>, desc: Format, width: usize, height: usize, flags: u32);
     cudaMalloc3DArray(arrayPtr: Out<cudaArray>, desc: Format, extent: Copied<cudaExtent>,
         flags: u32);
     cudaFreeArray(array: cudaArray);
-    cudaArrayGetInfo(desc: Droppable<cudaChannelFormatDesc>, extent: Droppable<cudaExtent>,
-        flags: Droppable<u32>, array: cudaArray);
+    cudaArrayGetInfo(desc: OptionalOut<cudaChannelFormatDesc>, extent: OptionalOut<cudaExtent>,
+        flags: OptionalOut<u32>, array: cudaArray);
     cudaArrayGetPlane(pPlaneArray: Out<cudaArray>, hArray: cudaArray, planeIdx: u32);
     cudaArrayGetSparseProperties(sparseProperties: Out<cudaArraySparseProperties>,
         array: cudaArray);
@@ -50,13 +49,12 @@ natives! {
 }
 
 functions! { RUNTIME;
-    fn cudaCreateChannelDesc(x: i32, y: i32, z: i32, w: i32, kind: i32) -> cudaChannelFormatDesc;
     fn cudaGetChannelDesc(format: &mut cudaChannelFormatDesc, array: cudaArray);
 }
 
 /// The bytes in one element of an array.
 pub fn element_size(array: cudaArray) -> Result<usize> {
-    let format = crate::cuda::driver::output(|format| cudaGetChannelDesc(format, array))?;
+    let format = output(|format| cudaGetChannelDesc(format, array))?;
     let bits: usize =
         [format.x, format.y, format.z, format.w].map(|bits| bits as u32 as usize).iter().sum();
     Ok(bits.div_ceil(8))

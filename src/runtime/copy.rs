@@ -1,26 +1,25 @@
 //! Copies: linear, to and from CUDA arrays, 2D and 3D. Either side may be any kind of Pointer.
 
 use super::array::{cudaExtent, element_size};
-use super::memory::PitchedLoan;
+use super::memory::PitchedInput;
 use super::prelude::*;
-use crate::cuda::Opaque;
-use crate::staging::Transfer;
+use jcuda_bind::copy::Transfer;
 
 structs! { "jcuda/runtime";
     cudaPos { x: usize, y: usize, z: usize }
     cudaMemcpy3DParms {
-        srcArray: cudaArray, srcPos: cudaPos, srcPtr: Required<PitchedLoan>,
-        dstArray: cudaArray, dstPos: cudaPos, dstPtr: Required<PitchedLoan>,
+        srcArray: cudaArray, srcPos: cudaPos, srcPtr: Required<PitchedInput>,
+        dstArray: cudaArray, dstPos: cudaPos, dstPtr: Required<PitchedInput>,
         extent: cudaExtent, kind: i32,
     }
     cudaMemcpy3DPeerParms {
-        srcArray: cudaArray, srcPos: cudaPos, srcPtr: Required<PitchedLoan>, srcDevice: i32,
-        dstArray: cudaArray, dstPos: cudaPos, dstPtr: Required<PitchedLoan>, dstDevice: i32,
+        srcArray: cudaArray, srcPos: cudaPos, srcPtr: Required<PitchedInput>, srcDevice: i32,
+        dstArray: cudaArray, dstPos: cudaPos, dstPtr: Required<PitchedInput>, dstDevice: i32,
         extent: cudaExtent,
     }
 }
 
-type Stream = Queue<cudaStream_t>;
+type Stream<'a> = Queue<'a, cudaStream_t>;
 
 /// Peer copies return before they are done, although they take no stream.
 const STREAM_0: cudaStream_t = cudaStream_t(0);
@@ -65,13 +64,14 @@ natives! {
         dpitch: usize, src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize,
         kind: i32, stream: Stream);
 
-    cudaMemcpy3D(p: Lent<cudaMemcpy3DParms>[Timing::Now]);
-    cudaMemcpy3DPeer(p: Lent<cudaMemcpy3DPeerParms>[STREAM_0]);
-    cudaMemcpy3DAsync(p: Lent<cudaMemcpy3DParms>[stream], stream: Stream);
-    cudaMemcpy3DPeerAsync(p: Lent<cudaMemcpy3DPeerParms>[stream], stream: Stream);
+    cudaMemcpy3D(p: WithPointers<cudaMemcpy3DParms>[Timing::Now]);
+    cudaMemcpy3DPeer(p: WithPointers<cudaMemcpy3DPeerParms>[STREAM_0]);
+    cudaMemcpy3DAsync(p: WithPointers<cudaMemcpy3DParms>[stream], stream: Stream);
+    cudaMemcpy3DPeerAsync(p: WithPointers<cudaMemcpy3DPeerParms>[stream], stream: Stream);
 }
 
 /// Stages a copy that has a bare address on one side, if its kind allows that side to be a device.
+#[allow(non_upper_case_globals)]
 fn stage(
     to: &HostOut,
     from: &HostIn,
@@ -79,29 +79,27 @@ fn stage(
     kind: i32,
     stream: Option<Opaque>,
 ) -> Result<bool> {
-    const HOST_TO_DEVICE: i32 = 1;
-    const DEVICE_TO_HOST: i32 = 2;
-    const INFERRED: i32 = 4;
+    constants!(i32: cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2, cudaMemcpyDefault = 4);
     match (kind, to.bare_address(), from.bare_address()) {
-        (HOST_TO_DEVICE | INFERRED, Some(device), None) => {
+        (cudaMemcpyHostToDevice | cudaMemcpyDefault, Some(device), None) => {
             Transfer { device, size, stream }.stage(from)
         }
-        (DEVICE_TO_HOST | INFERRED, None, Some(device)) => {
+        (cudaMemcpyDeviceToHost | cudaMemcpyDefault, None, Some(device)) => {
             Transfer { device, size, stream }.stage(to)
         }
         _ => Ok(false),
     }
 }
 
-type Linear = (HostOut, HostIn, usize, i32);
-type LinearOnStream = (HostOut, HostIn, usize, i32, Stream);
+type Linear<'a> = (HostOut<'a>, HostIn<'a>, usize, i32);
+type LinearOnStream<'a> = (HostOut<'a>, HostIn<'a>, usize, i32, Stream<'a>);
 
-fn copy(args: &mut Linear, plain: Cuda<Linear>) -> Result {
+fn copy<'a>(args: &mut Linear<'a>, plain: Cuda<Linear<'a>>) -> Result {
     let (to, from, size, kind) = args;
     if stage(to, from, *size, *kind, None)? { Ok(()) } else { plain(args) }
 }
 
-fn copy_on_stream(args: &mut LinearOnStream, plain: Cuda<LinearOnStream>) -> Result {
+fn copy_on_stream<'a>(args: &mut LinearOnStream<'a>, plain: Cuda<LinearOnStream<'a>>) -> Result {
     let (to, from, size, kind, queue) = args;
     if stage(to, from, *size, *kind, Some(queue.stream.opaque()))? { Ok(()) } else { plain(args) }
 }
@@ -109,13 +107,13 @@ fn copy_on_stream(args: &mut LinearOnStream, plain: Cuda<LinearOnStream>) -> Res
 /// The span of one side of a 3D copy, if it is Java memory. When the other side is a CUDA array,
 /// the width counts that array's elements. So does x, although CUDA's manual says bytes.
 fn span_of(
-    side: &PitchedLoan,
+    side: &PitchedInput,
     at: cudaPos,
     extent: cudaExtent,
     other: cudaArray,
-    loans: &Loans,
+    fields: &PointerFields,
 ) -> Result<Option<Span>> {
-    if !loans.is_bounded(&side.ptr)? {
+    if !fields.is_bounded(&side.ptr)? {
         return Ok(None);
     }
     let unit = if other.0 == 0 { 1 } else { element_size(other)? };
@@ -123,16 +121,16 @@ fn span_of(
     Ok(Some(side.span([at.x.saturating_mul(unit), at.y, at.z], size)))
 }
 
-macro_rules! lends_3d {
+macro_rules! pointers_of_3d {
     ($($copy:ty),*) => {$(
-        impl Lends for $copy {
-            fn lend(&mut self, loans: &mut Loans) -> Result {
-                let from = span_of(&self.srcPtr.0, self.srcPos, self.extent, self.dstArray, loans)?;
-                let to = span_of(&self.dstPtr.0, self.dstPos, self.extent, self.srcArray, loans)?;
-                loans.source(&mut self.srcPtr.0.ptr, from)?;
-                loans.destination(&mut self.dstPtr.0.ptr, to)
+        impl HasPointers for $copy {
+            fn resolve(&mut self, fields: &mut PointerFields) -> Result {
+                let from = span_of(&self.srcPtr.0, self.srcPos, self.extent, self.dstArray, fields)?;
+                let to = span_of(&self.dstPtr.0, self.dstPos, self.extent, self.srcArray, fields)?;
+                fields.source(&mut self.srcPtr.0.ptr, from)?;
+                fields.destination(&mut self.dstPtr.0.ptr, to)
             }
         }
     )*};
 }
-lends_3d!(cudaMemcpy3DParms, cudaMemcpy3DPeerParms);
+pointers_of_3d!(cudaMemcpy3DParms, cudaMemcpy3DPeerParms);

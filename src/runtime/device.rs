@@ -2,18 +2,17 @@
 
 use super::array::cudaChannelFormatDesc;
 use super::prelude::*;
-use crate::cuda::DRIVER;
-use crate::error::Failure;
-use crate::memory::CudaText;
-use crate::native::query_version;
+use jcuda_bind::cuda::DRIVER;
+use jcuda_bind::error::Failure;
+use jcuda_bind::memory::CudaText;
 
 natives! {
     cudaDriverGetVersion(driverVersion: Option<Out<i32>>) => around(query_version);
     cudaRuntimeGetVersion(runtimeVersion: Option<Out<i32>>) => around(query_version);
     cudaGetLastError();
     cudaPeekAtLastError();
-    cudaGetErrorName(error: i32) -> CudaText => instead(|(error,)| cudaGetErrorName(*error));
-    cudaGetErrorString(error: i32) -> CudaText => instead(|(error,)| cudaGetErrorString(*error));
+    cudaGetErrorName(error: i32) -> CudaText;
+    cudaGetErrorString(error: i32) -> CudaText;
 
     cudaGetDeviceCount(count: OutOrZero<i32>) => around(count_devices);
     cudaGetDevice(device: OutOrZero<i32>);
@@ -49,17 +48,22 @@ natives! {
     cudaProfilerStop();
 
     // CUDA 13 has only the newer names, which do the same in 12.
+    #[renamed]
     cudaThreadExit = cudaDeviceReset();
+    #[renamed]
     cudaThreadSynchronize = cudaDeviceSynchronize();
-    cudaThreadGetLimit = cudaDeviceGetLimit(pValue: Droppable<usize, true>, limit: i32);
+    #[renamed]
+    cudaThreadGetLimit = cudaDeviceGetLimit(pValue: OptionalOut<usize, true>, limit: i32);
+    #[renamed]
     cudaThreadSetLimit = cudaDeviceSetLimit(limit: i32, value: usize);
+    #[renamed]
     cudaThreadGetCacheConfig = cudaDeviceGetCacheConfig(config: Out<i32>);
+    #[renamed]
     cudaThreadSetCacheConfig = cudaDeviceSetCacheConfig(cacheConfig: i32);
 }
 
 functions! { RUNTIME;
     fn cudaGetErrorName(error: i32) -> CudaText;
-    fn cudaGetErrorString(error: i32) -> CudaText;
 }
 
 pub fn error_name(code: i32) -> Option<String> {
@@ -67,11 +71,11 @@ pub fn error_name(code: i32) -> Option<String> {
 }
 
 /// Programs ask this to learn whether there is a GPU, so it answers even with no CUDA at all.
-fn count_devices(args: &mut (OutOrZero<i32>,), count: Cuda<(OutOrZero<i32>,)>) -> Result {
-    const INSUFFICIENT_DRIVER: i32 = 35;
+fn count_devices<A>(args: &mut A, count: Cuda<A>) -> Result {
+    constants!(i32: cudaErrorInsufficientDriver = 35);
     if RUNTIME.is_available() || DRIVER.is_available() {
         count(args)
     } else {
-        Err(Failure::Cuda(INSUFFICIENT_DRIVER))
+        Err(Failure::Status(cudaErrorInsufficientDriver))
     }
 }

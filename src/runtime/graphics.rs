@@ -13,7 +13,7 @@ natives! {
         stream: Option<cudaStream_t>);
     cudaGraphicsUnmapResources(count: i32, resources: List<cudaGraphicsResource>[with_nulls(count)],
         stream: Option<cudaStream_t>);
-    cudaGraphicsResourceGetMappedPointer(devPtr: OutOrZero<Pointer>, size: Droppable<usize>,
+    cudaGraphicsResourceGetMappedPointer(devPtr: OutOrZero<Pointer>, size: OptionalOut<usize>,
         resource: cudaGraphicsResource);
     cudaGraphicsSubResourceGetMappedArray(arrayPtr: Out<cudaArray>, resource: cudaGraphicsResource,
         arrayIndex: u32, mipLevel: u32);

@@ -9,19 +9,19 @@ structs! { "jcuda/runtime";
     /// As an output.
     cudaPitchedPtr { ptr: Pointer, pitch: usize, xsize: usize, ysize: usize }
     /// As an input, when it may point at Java memory.
-    PitchedLoan in cudaPitchedPtr { ptr: Loan, pitch: usize, xsize: usize, ysize: usize }
+    PitchedInput in cudaPitchedPtr { ptr: PointerField, pitch: usize, xsize: usize, ysize: usize }
 }
 
-impl PitchedLoan {
+impl PitchedInput {
     pub fn span(&self, origin: [usize; 3], size: [usize; 3]) -> Span {
         Span::pitched(origin, size, self.pitch, self.ysize)
     }
 }
 
-impl Fills for PitchedLoan {
-    fn fill(&mut self, size: [usize; 3], loans: &mut Loans) -> Result {
+impl Fills for PitchedInput {
+    fn fill(&mut self, size: [usize; 3], fields: &mut PointerFields) -> Result {
         let span = self.span([0; 3], size);
-        loans.destination(&mut self.ptr, Some(span))
+        fields.destination(&mut self.ptr, Some(span))
     }
 }
 
@@ -29,14 +29,14 @@ fn filling(extent: Option<cudaExtent>, stream: cudaStream_t) -> ([usize; 3], Tim
     (extent.map_or([0; 3], cudaExtent::size), stream.into())
 }
 
-const ATTACH_HOST: u32 = 2;
+constants!(u32: cudaMemAttachHost = 2);
 
 natives! {
     cudaMemGetInfo(free: OutOrZero<usize>, total: OutOrZero<usize>);
     cudaMalloc(devPtr: OutOrZero<Pointer>, size: usize);
     cudaMallocPitch(devPtr: OutOrZero<Pointer>, pitch: Out<usize>, width: usize, height: usize);
     cudaMalloc3D(pitchDevPtr: Out<cudaPitchedPtr>, extent: Copied<cudaExtent>);
-    cudaMallocManaged(devPtr: OutHost<Pointer>[(flags == ATTACH_HOST).then_some(size)], size: usize,
+    cudaMallocManaged(devPtr: OutHost<Pointer>[(flags == cudaMemAttachHost).then_some(size)], size: usize,
         flags: u32);
     cudaFree(devPtr: Pointer);
 
@@ -50,12 +50,12 @@ natives! {
     cudaMemset(mem: InPlace[count], c: i32, count: usize);
     cudaMemset2D(mem: InPlace[rows(pitch, width, height)], pitch: usize, c: i32, width: usize,
         height: usize);
-    cudaMemset3D(pitchDevPtr: Filled<PitchedLoan>[filling(extent, cudaStream_t(0))], value: i32,
+    cudaMemset3D(pitchDevPtr: FilledPointer<PitchedInput>[filling(extent, cudaStream_t(0))], value: i32,
         extent: Copied<cudaExtent>);
     cudaMemsetAsync(devPtr: InPlace[count], value: i32, count: usize, stream: Queue<cudaStream_t>);
     cudaMemset2DAsync(devPtr: InPlace[rows(pitch, width, height)], pitch: usize, value: i32,
         width: usize, height: usize, stream: Queue<cudaStream_t>);
-    cudaMemset3DAsync(pitchedDevPtr: Filled<PitchedLoan>[filling(extent, stream)], value: i32,
+    cudaMemset3DAsync(pitchedDevPtr: FilledPointer<PitchedInput>[filling(extent, stream)], value: i32,
         extent: Copied<cudaExtent>, stream: Queue<cudaStream_t>);
 
     cudaIpcGetEventHandle(handle: Out<cudaIpcEventHandle>, event: cudaEvent_t);

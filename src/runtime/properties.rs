@@ -1,13 +1,17 @@
 //! `cudaDeviceProp`, the one struct whose layout differs between CUDA 12 and 13.
 
 use super::prelude::*;
-use crate::cuda::driver::{cuDeviceGetAttribute, output};
-use crate::memory::Plain;
+use jcuda_bind::cuda::driver::cuDeviceGetAttribute;
+use jcuda_bind::memory::Plain;
 
 /// Declares both layouts from one list. Between the groups in braces stand the members that 13
 /// has dropped, each with the driver attribute that still gives its value.
 macro_rules! layouts {
-    ($({ $($kept:ident: $ty:ty),* $(,)? } $($dropped:ident = $attribute:literal),*)*) => {
+    ($(
+        { $($kept:ident: $ty:ty),* $(,)? } $($dropped:ident from $attribute:ident = $id:literal),*
+    )*) => {
+        constants!(i32: $($($attribute = $id,)*)*);
+
         structs! { "jcuda/runtime";
             cudaDeviceProp { $($($kept: $ty,)* $($dropped: i32,)*)* reserved: Reserved<[i32; 63]> }
             DeviceProp13 in cudaDeviceProp { $($($kept: $ty,)*)* reserved: Reserved<[i32; 63]> }
@@ -38,18 +42,18 @@ layouts! {
         totalGlobalMem: usize, sharedMemPerBlock: usize, regsPerBlock: i32, warpSize: i32,
         memPitch: usize, maxThreadsPerBlock: i32, maxThreadsDim: [i32; 3], maxGridSize: [i32; 3],
     }
-    clockRate = 13
+    clockRate from CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13
     {
         totalConstMem: usize, major: i32, minor: i32, textureAlignment: usize,
         texturePitchAlignment: usize,
     }
-    deviceOverlap = 15
+    deviceOverlap from CU_DEVICE_ATTRIBUTE_GPU_OVERLAP = 15
     { multiProcessorCount: i32 }
-    kernelExecTimeoutEnabled = 17
+    kernelExecTimeoutEnabled from CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17
     { integrated: i32, canMapHostMemory: i32 }
-    computeMode = 20
+    computeMode from CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20
     { maxTexture1D: i32, maxTexture1DMipmap: i32 }
-    maxTexture1DLinear = 69
+    maxTexture1DLinear from CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH = 69
     {
         maxTexture2D: [i32; 2], maxTexture2DMipmap: [i32; 2], maxTexture2DLinear: [i32; 3],
         maxTexture2DGather: [i32; 2], maxTexture3D: [i32; 3], maxTexture3DAlt: [i32; 3],
@@ -60,7 +64,7 @@ layouts! {
         concurrentKernels: i32, ECCEnabled: i32, pciBusID: i32, pciDeviceID: i32, pciDomainID: i32,
         tccDriver: i32, asyncEngineCount: i32, unifiedAddressing: i32,
     }
-    memoryClockRate = 36
+    memoryClockRate from CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36
     {
         memoryBusWidth: i32, l2CacheSize: i32, persistingL2CacheMaxSize: i32,
         maxThreadsPerMultiProcessor: i32, streamPrioritiesSupported: i32,
@@ -68,12 +72,12 @@ layouts! {
         regsPerMultiprocessor: i32, managedMemory: i32, isMultiGpuBoard: i32,
         multiGpuBoardGroupID: i32, hostNativeAtomicSupported: i32,
     }
-    singleToDoublePrecisionPerfRatio = 87
+    singleToDoublePrecisionPerfRatio from CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87
     {
         pageableMemoryAccess: i32, concurrentManagedAccess: i32, computePreemptionSupported: i32,
         canUseHostPointerForRegisteredMem: i32, cooperativeLaunch: i32,
     }
-    cooperativeMultiDeviceLaunch = 96
+    cooperativeMultiDeviceLaunch from CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH = 96
     {
         sharedMemPerBlockOptin: usize, pageableMemoryAccessUsesHostPageTables: i32,
         directManagedMemAccessFromHost: i32, maxBlocksPerMultiProcessor: i32,

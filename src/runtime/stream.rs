@@ -1,10 +1,9 @@
 //! Streams, events and callbacks.
 
 use super::prelude::*;
-use crate::callback::{self, HostTrampoline, Retained, StreamTrampoline};
-use crate::cuda::Opaque;
-use crate::jvm::Object;
-use crate::{callback_interface, java_class, union};
+use jcuda_bind::callback::{self, HostTrampoline, Retained, StreamTrampoline};
+use jcuda_bind::callback_interface;
+use jcuda_bind::jvm::Object;
 
 java_class!(pub enum StreamAttributeClass = "jcuda/runtime/cudaStreamAttrValue");
 callback_interface!(cudaHostFn = "jcuda/runtime/cudaHostFn");

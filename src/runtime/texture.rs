@@ -2,7 +2,6 @@
 
 use super::array::cudaChannelFormatDesc;
 use super::prelude::*;
-use crate::{java_class, union};
 
 java_class!(pub enum ResourceClass = "jcuda/runtime/cudaResourceDesc");
 

@@ -31,15 +31,16 @@ pub struct cudaMemLocation {
     id: i32,
 }
 
-crate::pass_by_value!(cudaMemLocation);
+jcuda_bind::pass_by_value!(cudaMemLocation);
 
 fn location_of(device: i32) -> cudaMemLocation {
-    const CPU_DEVICE_ID: i32 = -1;
-    const DEVICE: i32 = 1;
-    const HOST: i32 = 2;
-    match device {
-        CPU_DEVICE_ID => cudaMemLocation { kind: HOST, id: 0 },
-        id => cudaMemLocation { kind: DEVICE, id },
+    constants! { i32:
+        cudaCpuDeviceId = -1, cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost = 2,
+    }
+    if device == cudaCpuDeviceId {
+        cudaMemLocation { kind: cudaMemLocationTypeHost, id: 0 }
+    } else {
+        cudaMemLocation { kind: cudaMemLocationTypeDevice, id: device }
     }
 }
 

@@ -22,6 +22,7 @@ class Library:
     own: tuple[str, ...]
     jar: str
     sibling: bool
+    unaliased: bool
     calls: str
     title: str
     linux: tuple[str, ...]
@@ -30,6 +31,11 @@ class Library:
     needs: tuple[str, ...]
     parts: tuple[str, ...]
     headers: tuple[str, ...]
+
+    @property
+    def package(self) -> str:
+        """The cargo package that builds the natives."""
+        return f"jcuda-{self.key}"
 
     def natives_file(self, platform: Platform, version: str = JCUDA_VERSION) -> str:
         """The name under which that version of JCuda loads the natives."""
@@ -60,6 +66,7 @@ def read(file: Path) -> dict[str, Library]:
             own=words("own"),
             jar=text("jar"),
             sibling=text("sibling") == "true",
+            unaliased=text("unaliased") == "true",
             calls=text("calls") or key,
             title=text("title"),
             linux=words("linux"),

@@ -1,7 +1,7 @@
 """Checks what each built library needs from the system, and what it exports.
 
 A Linux library may need only glibc, and no newer one than the floor. A DLL may need only what is
-part of Windows. Each exports JNI_OnLoad and exactly the native methods of its own class.
+part of Windows. Each exports JNI_OnLoad and exactly the native methods of its own classes.
 """
 
 from __future__ import annotations
@@ -9,28 +9,23 @@ from __future__ import annotations
 import argparse
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
+from tools.build.catalogue import SHIPPED, Library
 from tools.build.layout import (
     HOST,
-    JCUDA_VERSION,
     NATIVES,
-    TESTBED,
     Platform,
-    java_tool,
     output,
     platform_named,
 )
-from tools.build.natives import file_name
+from tools.build.list_natives import native_methods
 from tools.build.toolchain import GLIBC_FLOOR
 
-CLASSES = {
-    "driver": "jcuda.driver.JCudaDriver",
-    "runtime": "jcuda.runtime.JCuda",
-    "nvrtc": "jcuda.nvrtc.JNvrtc",
-    "nvptx": "jcuda.nvptxcompiler.JNvPTXCompiler",
-}
+JNI_ESCAPES = str.maketrans({".": "_", "/": "_", "_": "_1", ";": "_2", "[": "_3", "$": "_00024"})
 GLIBC = re.compile(r"lib(c|m|dl|rt|pthread|util)\.so\.\d|ld-linux-[\w-]+\.so\.\d")
 WINDOWS = re.compile(
     r"(kernel32|ntdll|msvcrt|advapi32|userenv|ws2_32|bcryptprimitives|api-ms-win-core-[\w-]+)\.dll",
@@ -38,17 +33,18 @@ WINDOWS = re.compile(
 )
 
 
-def _method_name(symbol: str) -> str:
-    """Drops the parameter types that end the symbol of an overloaded method."""
-    return symbol.split("__")[0]
-
-
-def _expected_exports(api: str) -> set[str]:
-    jar = TESTBED / "jars" / f"jcuda-{JCUDA_VERSION}.jar"
-    members = output(java_tool("javap"), "-private", "-cp", jar, CLASSES[api])
-    methods = re.findall(r" native .* (\w+)\(", members)
-    prefix = "Java_" + CLASSES[api].replace(".", "_")
-    return {"JNI_OnLoad", *(f"{prefix}_{name.replace('_', '_1')}" for name in methods)}
+@cache
+def _expected_exports(library: Library) -> set[str]:
+    """A long name ends in the parameter types. Siblings have those throughout, as do overloads."""
+    methods = native_methods(library)
+    uses = Counter((owner, name) for owner, name, _ in methods)
+    exports = {"JNI_OnLoad"}
+    for owner, name, descriptor in methods:
+        symbol = "Java_" + f"{owner}.{name}".translate(JNI_ESCAPES)
+        if library.sibling or uses[owner, name] > 1:
+            symbol += "__" + descriptor[1 : descriptor.index(")")].translate(JNI_ESCAPES)
+        exports.add(symbol)
+    return exports
 
 
 def _version(text: str) -> list[int]:
@@ -75,21 +71,26 @@ def _read_dll(library: Path) -> tuple[list[str], set[str]]:
     return needs, set(re.findall(r"^\s*\[ *\d+].* (\w+)$", table, re.MULTILINE))
 
 
-def _problems(api: str, platform: Platform) -> Iterator[str]:
-    library = NATIVES / str(platform) / file_name(api, platform)
-    needs, symbols = _read_dll(library) if platform.windows else _read_elf(library)
-    exports, expected = set(map(_method_name, symbols)), _expected_exports(api)
+def _problems(library: Library, platform: Platform) -> Iterator[str]:
+    file = NATIVES / str(platform) / library.natives_file(platform)
+    needs, exports = _read_dll(file) if platform.windows else _read_elf(file)
+    expected = _expected_exports(library)
     findings = {"needs": needs, "lacks": expected - exports, "also exports": exports - expected}
     for verb, names in findings.items():
         if names:
-            yield f"{library.name} {verb} {', '.join(sorted(names))}"
+            yield f"{file.name} {verb} {', '.join(sorted(names))}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("platforms", nargs="*", default=[str(HOST)], help="default: this machine's")
     platforms = map(platform_named, parser.parse_args().platforms)
-    problems = [line for each in platforms for api in CLASSES for line in _problems(api, each)]
+    problems = [
+        line
+        for platform in platforms
+        for library in SHIPPED.values()
+        for line in _problems(library, platform)
+    ]
     if problems:
         sys.exit("\n".join(problems))
 

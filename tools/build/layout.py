@@ -117,9 +117,18 @@ def replacing(folder: Path) -> Iterator[Path]:
         fresh.rename(folder)
 
 
+def _stamp(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}.key")
+
+
+def forget(folder: Path) -> None:
+    """Has `cached` make `folder` anew the next time."""
+    _stamp(folder).unlink(missing_ok=True)
+
+
 def cached(folder: Path, key: str, fill: Callable[[Path], object]) -> Path:
     """Has `fill` make `folder` anew, unless it was last made for the same key."""
-    stamp = folder.with_name(f".{folder.name}.key")
+    stamp = _stamp(folder)
     if not (folder.is_dir() and stamp.is_file() and stamp.read_text() == key):
         with replacing(folder) as fresh:
             fill(fresh)

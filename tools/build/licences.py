@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from tools.build import fetch
+from tools.build.catalogue import SHIPPED
 from tools.build.layout import ROOT, Platform, output
 from tools.build.toolchain import rust_target
 
@@ -17,16 +18,18 @@ copyright The Rust Project Contributors and under the MIT or Apache-2.0 licence.
 
 
 def _linked_crates(platform: Platform) -> list[tuple[str, str, Path]]:
-    """Name and version, licence and source folder of each. Tests and macros ship no code."""
+    """Name and version, licence and source folder of each but ours. Tests and macros ship no code."""
     target = rust_target(platform)
     tree = ["tree", "--edges=normal,no-proc-macro", "--prefix=none", f"--target={target}"]
+    tree += [f"--package={library.package}" for library in SHIPPED.values()]
     lines = output("cargo", *tree, "--locked", "--quiet").splitlines()
-    linked = {" ".join(line.split()[:2]) for line in lines[1:]}
+    linked = {" ".join(line.split()[:2]) for line in lines}
     query = ["metadata", "--format-version=1", f"--filter-platform={target}"]
     packages = json.loads(output("cargo", *query, "--locked", "--quiet"))["packages"]
     crates = [
         (f"{each['name']} v{each['version']}", each["license"], Path(each["manifest_path"]).parent)
         for each in packages
+        if each["source"]
     ]
     return sorted(crate for crate in crates if crate[0] in linked)
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from tools.build import fetch, pins
 from tools.build.layout import CACHE, HOST, ROOT, cached, digest, output, report
-from tools.build.natives import LIBRARIES
 
 Command = list[str | Path]
 
@@ -29,11 +28,12 @@ def _tracked(*patterns: str) -> list[str]:
 
 
 def _rust_checks() -> list[Command]:
-    builds = [["--all-targets"], ["--all-targets", "--features=planted-panic"]]
-    builds += [["--no-default-features", f"--features={api}"] for api in LIBRARIES]
-    clippy = ["cargo", "clippy", "--locked", "--quiet"]
-    lints: list[Command] = [[*clippy, *options, "--", "-Dwarnings"] for options in builds]
-    return [["cargo", "fmt", "--check"], *lints]
+    clippy = ["cargo", "clippy", "--all-targets", "--locked", "--quiet"]
+    return [
+        ["cargo", "fmt", "--all", "--check"],
+        [*clippy, "--workspace", "--", "-Dwarnings"],
+        [*clippy, "--package=jcuda-base", "--features=planted-panic", "--", "-Dwarnings"],
+    ]
 
 
 def _other_checks() -> list[Command]:
@@ -55,7 +55,7 @@ def main() -> None:
     environment = {**os.environ, "PATH": path, "PYTHONPATH": str(linters)}
     failed = []
     for command in _rust_checks() + _other_checks():
-        title = " ".join(Path(word).name for word in command[:6])
+        title = " ".join(Path(word).name for word in command[:7])
         report(f"Checking: {title}")
         if subprocess.run(command, check=False, cwd=ROOT, env=environment).returncode != 0:
             failed.append(title)

@@ -1,104 +1,98 @@
-"""Builds the four libraries that JCuda loads, and lays them out in target/natives/<platform>/."""
+"""Builds the libraries that JCuda loads, and lays them out in target/natives/<platform>/."""
 
 from __future__ import annotations
 
 import argparse
-import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
-from tools.build import fetch, licences, toolchain
+from tools.build import catalogue, fetch, licences, toolchain
+from tools.build.catalogue import SHIPPED, Library
 from tools.build.layout import (
     HOST,
-    JCUDA_VERSION,
     NATIVES,
     ROOT,
-    TARGET,
     Platform,
     cached,
     digest,
+    forget,
     platform_named,
     report,
 )
 
-# JCuda's name for each library, by the cargo feature that builds it.
-LIBRARIES = {
-    "driver": "JCudaDriver",
-    "runtime": "JCudaRuntime",
-    "nvrtc": "JNvrtc",
-    "nvptx": "JNvPTXCompiler",
-}
-# Its natives are a subset of those of 12.6.0, so the same files serve it.
+# Its natives are a subset of those of 12.6.0, so the same files serve it. A sibling's jar asks for
+# the version of the core that it finds, and so needs the name too.
 OLDER_JCUDA_VERSION = "12.0.0"
-BUILD_FILES = (
-    "Cargo.toml",
-    "Cargo.lock",
-    "build.rs",
-    "java/src/embedded",
-    "tools/build/pins.py",
-    "tools/build/toolchain.py",
-)
 
 
-def file_name(api: str, platform: Platform, version: str = JCUDA_VERSION) -> str:
-    return platform.library(f"{LIBRARIES[api]}-{version}-{platform}")
+def _compile(
+    cargo: toolchain.Cargo, platform: Platform, keys: Iterable[str], *options: str
+) -> dict[Library, Path]:
+    libraries = [SHIPPED[key] for key in keys]
+    if SHIPPED["nvptx"] in libraries and not platform.windows:
+        fetch.ptx_compiler(platform)
+    products = cargo.build(*(f"--package={each.package}" for each in libraries), *options)
+    return {each: products / platform.library(f"jcuda_{each.key}") for each in libraries}
 
 
-def _sources(api: str) -> list[Path]:
-    """Cargo forgets one feature's build when it makes the next, so freshness is judged here."""
-    others = set(LIBRARIES) - {api}
-    modules = [path for path in sorted((ROOT / "src").iterdir()) if path.name not in others]
-    return modules + [ROOT / name for name in BUILD_FILES]
+def _lay_out(built: dict[Library, Path], platform: Platform, folder: Path) -> None:
+    def vacated(name: str) -> Path:
+        """A running JVM may have mapped the old file, which therefore must not be written to."""
+        (folder / name).unlink(missing_ok=True)
+        return folder / name
+
+    for library, product in built.items():
+        name = library.natives_file(platform)
+        shutil.copy(product, vacated(name))
+        if library.unaliased:
+            continue
+        alias = vacated(library.natives_file(platform, OLDER_JCUDA_VERSION))
+        if platform.windows:
+            shutil.copy(product, alias)
+        else:
+            alias.symlink_to(name)
+    for file in fetch.packaged_runtime(platform).glob("*cudart*"):
+        shutil.copy(file, vacated(file.name))
 
 
-def _library(api: str, platform: Platform, planted: bool) -> Path:
-    name = file_name(api, platform)
-    options = ["--no-default-features", f"--features={api}"]
-    if planted:
-        # These only have to panic, and compile several times faster unoptimised.
-        options += [
-            "--features=planted-panic",
-            "--config=profile.release.package.jcuda-rs.opt-level=0",
-        ]
+def build(platform: Platform, out: Path) -> Path:
+    """Makes `out` a complete folder for `java.library.path`, as it ships."""
+    report(f"Building the natives for {platform}")
+    built = _compile(toolchain.release(platform), platform, SHIPPED)
 
-    def build(folder: Path) -> None:
-        if api == "nvptx" and not platform.windows:
-            fetch.ptx_compiler(platform)
-        cargo = toolchain.cargo(platform)
-        report(f"Building {name}{' with planted panics' if planted else ''}")
-        shutil.copy(cargo.build(*options), folder / name)
-
-    settings = [os.environ.get(variable) for variable in ("RUSTFLAGS", "JCUDA_NVPTX_DIR")]
-    folder = TARGET / "libraries" / f"{platform}{'-planted' if planted else ''}" / api
-    return cached(folder, digest(*_sources(api), options, settings), build) / name
-
-
-def build(platform: Platform, out: Path, planted: bool = False) -> Path:
-    """Makes `out` a complete folder for `java.library.path`."""
-    built = {api: _library(api, platform, planted) for api in LIBRARIES}
-    runtime = fetch.packaged_runtime(platform)
-
-    def lay_out(folder: Path) -> None:
-        for api, library in built.items():
-            copy = Path(shutil.copy(library, folder))
-            alias = folder / file_name(api, platform, OLDER_JCUDA_VERSION)
-            if platform.windows:
-                shutil.copy(copy, alias)
-            else:
-                alias.symlink_to(copy.name)
-        for file in runtime.glob("*cudart*"):
-            shutil.copy(file, folder)
+    def fill(folder: Path) -> None:
+        _lay_out(built, platform, folder)
         licences.write(platform, folder / "licenses")
 
-    recipe = (Path(__file__), Path(licences.__file__), ROOT / "LICENSE")
-    return cached(out, digest(*built.values(), runtime, *recipe), lay_out)
+    recipe = (Path(__file__), Path(licences.__file__), catalogue.FILE, ROOT / "LICENSE")
+    return cached(out, digest(*built.values(), fetch.packaged_runtime(platform), *recipe), fill)
+
+
+def build_unoptimised(keys: Iterable[str], out: Path, *options: str) -> None:
+    """Puts some libraries for this machine in `out`, and leaves the others there as they are."""
+    built = _compile(toolchain.development(), HOST, keys, *options)
+    out.mkdir(parents=True, exist_ok=True)
+    forget(out)
+    _lay_out(built, HOST, out)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("platforms", nargs="*", default=[str(HOST)], help="default: this machine's")
-    for name in parser.parse_args().platforms:
-        build(platform_named(name), NATIVES / name)
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("platforms", nargs="*", default=[str(HOST)], help="default: this machine's")
+    what.add_argument(
+        "--dev",
+        nargs="*",
+        choices=list(SHIPPED),
+        help="build these, or else all, quickly: unoptimised, and for this machine alone",
+    )
+    arguments = parser.parse_args()
+    if arguments.dev is not None:
+        build_unoptimised(arguments.dev or SHIPPED, NATIVES / str(HOST))
+    else:
+        for name in arguments.platforms:
+            build(platform_named(name), NATIVES / name)
 
 
 if __name__ == "__main__":

@@ -17,15 +17,15 @@ MINGW = "x86_64-w64-mingw32-gcc"
 
 @dataclass(frozen=True)
 class Cargo:
-    """A cargo command line that builds this crate's shared library for one platform."""
+    """A cargo command line, and the folder in which it leaves the libraries."""
 
     command: list[str]
     environment: dict[str, str]
-    product: Path
+    products: Path
 
     def build(self, *options: str) -> Path:
-        run(*self.command, *options, env=self.environment)
-        return self.product
+        run(*self.command, "--locked", "--quiet", *options, env=self.environment)
+        return self.products
 
 
 def rust_target(platform: Platform) -> str:
@@ -38,38 +38,44 @@ def has_standard_library(target: str) -> bool:
     return Path(output("rustc", "--print=target-libdir", f"--target={target}").strip()).is_dir()
 
 
-def cargo(platform: Platform) -> Cargo:
+def development() -> Cargo:
+    """Shares its work with `cargo test`."""
+    return Cargo(["cargo", "build", f"--target-dir={TARGET}"], {}, TARGET / "debug")
+
+
+def release(platform: Platform) -> Cargo:
     target = rust_target(platform)
     folder = TARGET / "cargo"
     search_first: list[Path] = []
     environment: dict[str, str] = {}
-    options = ["--lib", "--crate-type=cdylib", "--release", "--locked", "--quiet"]
+    options = ["--release"]
 
     if not has_standard_library(target):
         if HOST != LINUX_X86_64:
             sys.exit(f"Rust lacks the target for {platform}; run `rustup target add {target}`")
         folder = TARGET / "cargo-spare"
         search_first.append(fetch.spare_rust() / "bin")
+        # Only Windows needs this, but a change of it rebuilds the macros that both platforms share.
+        environment["RUSTC_BOOTSTRAP"] = "1"
         if platform.windows:
-            environment["RUSTC_BOOTSTRAP"] = "1"
             options.append("-Zbuild-std=std,panic_unwind")
 
     if platform.windows:
-        program = "cargo"
+        program = ["cargo", "build"]
         options.append(f"--target={target}")
         if HOST.windows:
             # The DLLs then need no Visual C++ redistributable.
             options.append('--config=build.rustflags=["-Ctarget-feature=+crt-static"]')
     else:
-        program = "cargo-zigbuild"
+        program = ["cargo-zigbuild", "zigbuild"]
         options.append(f"--target={target}.{GLIBC_FLOOR}")
         search_first.append(fetch.zig())
         environment["CARGO_ZIGBUILD_ZIG_PATH"] = str(fetch.zig() / "zig")
         environment["CARGO_ZIGBUILD_CACHE_DIR"] = str(CACHE / "zigbuild")
 
     environment["PATH"] = os.pathsep.join([*map(str, search_first), os.environ["PATH"]])
-    command = [program, "rustc", *options, f"--target-dir={folder}"]
-    return Cargo(command, environment, folder / target / "release" / platform.library("jcuda_rs"))
+    command = [*program, *options, f"--target-dir={folder}"]
+    return Cargo(command, environment, folder / target / "release")
 
 
 def c_compiler(platform: Platform) -> list[str]:

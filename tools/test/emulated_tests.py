@@ -17,7 +17,6 @@ from pathlib import Path
 from tools.build import fetch, natives, toolchain
 from tools.build.layout import (
     CACHE,
-    JCUDA_VERSION,
     LINUX_AARCH64,
     NATIVES,
     TARGET,
@@ -33,7 +32,7 @@ from tools.build.layout import (
     report,
     run,
 )
-from tools.test import testbed
+from tools.test import published, testbed
 
 TESTED_PACKAGES = ["jcudars.upstream", "jcudars.platform"]
 ARM_PACKAGES = ["openjdk-17-jre-headless", "libc6", "libstdc++6", "libgcc-s1", "zlib1g"]
@@ -90,10 +89,10 @@ def test(platform: Platform, packages: list[str]) -> None:
     testbed.build_doubles(platform, own_testbed)
     with replacing(own_testbed / "cuda") as folder:
         (folder / "12").symlink_to(fetch.nvrtc(platform))
+    (own_testbed / "jars").unlink(missing_ok=True)
+    (own_testbed / "jars").symlink_to(published.JARS)
 
-    jars = TESTBED / "jars"
-    class_path = [jars / f"jcuda-{JCUDA_VERSION}.jar", *jars.glob("junit-platform-console-*.jar")]
-    class_path.append(TARGET / "test-classes")
+    class_path = [*published.class_path(), TARGET / "test-classes"]
     with _windows_java() if platform.windows else _arm_java() as java:
         report(f"Testing {platform}")
         settings = {

@@ -38,9 +38,13 @@ if [[ -f $home/target/jcuda-rs.jar ]]; then
   classes='.*(Test|IT)'
 fi
 
-jars=("$home"/target/testbed/jars/{jcuda-@JCUDA_VERSION@,junit-platform-console-*}.jar)
+class_path=
+read -ra jars <<<"@JARS@"
+for jar in "${jars[@]}"; do
+  class_path+=$home/target/testbed/jars/$jar:
+done
 # Our jar comes last, so that its loader does not shadow the published one.
-class_path=${jars[0]}:${jars[1]}:$home/target/test-classes:$home/target/jcuda-rs.jar
+class_path+=$home/target/test-classes:$home/target/jcuda-rs.jar
 exec "$home/jdk/bin/java" "${properties[@]}" -cp "$class_path" \
   org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors \
   --fail-if-no-tests --include-classname "$classes" "$@"

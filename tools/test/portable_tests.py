@@ -17,7 +17,6 @@ from tools.build import catalogue
 from tools.build.layout import (
     CACHE,
     HOST,
-    JCUDA_VERSION,
     NATIVES,
     ROOT,
     TARGET,
@@ -30,13 +29,15 @@ from tools.build.layout import (
     report,
     run,
 )
-from tools.build.natives import file_name
+from tools.test import published
 
 OPTIONAL_PARTS = ("nvrtc", "nvptx", "stock-nvptx", "jar")
 JAVA_MODULES = "java.logging,java.xml,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
 # A window larger than the PTX compiler, so that its second copy takes almost no room.
 COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 48 << 20}]
 ARCHIVE = "part.tar.xz"
+# These hold nothing of ours, and so outlive `mvn clean`.
+LASTING_PARTS = ("published", "nvrtc", "stock-nvptx")
 
 # Where a file goes in the unpacked folder, and where it comes from.
 Files = dict[str, Path]
@@ -60,11 +61,12 @@ def _compress(files: Files, folder: Path) -> None:
 
 def _archive(name: str, files: Files) -> Path:
     key = digest(list(files), *files.values())
-    return cached(CACHE / "portable" / name, key, lambda to: _compress(files, to)) / ARCHIVE
+    store = CACHE / "portable" if name in LASTING_PARTS else TARGET / "portable-parts"
+    return cached(store / name, key, lambda to: _compress(files, to)) / ARCHIVE
 
 
-def _java_runtime() -> Path:
-    jlink = java_tool("jlink")
+def _java_runtime(jdk: Path | None) -> Path:
+    jlink = jdk / "bin/jlink" if jdk else java_tool("jlink")
 
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
@@ -74,13 +76,17 @@ def _java_runtime() -> Path:
             run("strip", "--strip-debug", *home.rglob("*.so"))
             _compress(_tree("jdk", home), folder)
 
-    key = digest(JAVA_MODULES, output(jlink, "--version"))
-    return cached(CACHE / "portable" / "jdk", key, fill) / ARCHIVE
+    version = output(jlink, "--version").strip()
+    return cached(CACHE / "portable" / f"jdk-{version}", digest(JAVA_MODULES), fill) / ARCHIVE
 
 
 def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
-    """Grouped by how often they change. NVRTC 13 is too large, so an installed toolkit serves."""
-    nvptx = file_name("nvptx", HOST)
+    """Grouped by how often they change.
+
+    NVRTC 13 and the maths libraries are too large, so an installed toolkit serves.
+    """
+    nvptx = catalogue.SHIPPED["nvptx"].natives_file(HOST)
+    core = {each.natives_file(HOST) for each in catalogue.SHIPPED.values() if not each.sibling}
     ours = _tree(f"target/natives/{HOST}", natives)
     ours |= _tree("target/testbed/planted", TESTBED / "planted")
     tests: Files = {"libraries.properties": catalogue.FILE}
@@ -88,30 +94,33 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     for folder in classes:
         tests |= _tree("target/test-classes", folder)
     for name in ("double", "recorder"):
-        tests |= _tree(f"target/testbed/{name}", TESTBED / name)
-    published = _tree("target/testbed/stock", TESTBED / "stock", lambda name: name != nvptx)
-    published |= _tree("target/testbed/jars", TESTBED / "jars", lambda name: "natives" not in name)
+        tests |= _tree(f"target/testbed/{name}", TESTBED / name, lambda file: file[-2:] != ".c")
+    theirs = _tree("target/testbed/stock", TESTBED / "stock", lambda name: name in core - {nvptx})
+    theirs |= _tree("target/testbed/jars", TESTBED / "jars", lambda name: "natives" not in name)
     for cuda in ("cuda/12", "cuda/13"):
-        published |= _tree(f"target/testbed/{cuda}", TESTBED / cuda, lambda name: "cudart" in name)
+        theirs |= _tree(f"target/testbed/{cuda}", TESTBED / cuda, lambda name: "cudart" in name)
     return {
         "tests": tests,
         "natives": {place: file for place, file in ours.items() if "NvPTX" not in place},
         "nvptx": {place: file for place, file in ours.items() if "NvPTX" in place},
-        "published": published,
+        "published": theirs,
         "nvrtc": _tree("target/testbed/cuda/12", TESTBED / "cuda/12", lambda name: "nvrtc" in name),
         "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
         "jar": {"target/jcuda-rs.jar": TARGET / "jcuda-rs.jar"},
     }
 
 
-def pack(out: Path, classes: Iterable[Path], natives: Path, without: list[str]) -> None:
+def pack(
+    out: Path, classes: Iterable[Path], natives: Path, without: list[str], jdk: Path | None
+) -> None:
     with replacing(out) as folder:
-        shutil.copy(_java_runtime(), folder / "jdk.tar.xz")
+        shutil.copy(_java_runtime(jdk), folder / "jdk.tar.xz")
         for name, files in _parts(classes, natives).items():
             if name not in without:
                 shutil.copy(_archive(name, files), folder / f"{name}.tar.xz")
         script = (ROOT / "tools/test/portable_run.sh").read_text()
-        (folder / "run.sh").write_text(script.replace("@JCUDA_VERSION@", JCUDA_VERSION))
+        jars = " ".join(jar.name for jar in published.class_path())
+        (folder / "run.sh").write_text(script.replace("@JARS@", jars))
         (folder / "run.sh").chmod(0o755)
     report(f"{out}: {sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB")
 
@@ -127,6 +136,7 @@ def main() -> None:
         help="folders of compiled tests and their resources",
     )
     parser.add_argument("--natives", type=Path, default=NATIVES / str(HOST))
+    parser.add_argument("--jdk", type=Path, help="the JDK to cut down (default: JAVA_HOME's)")
     parser.add_argument(
         "--without",
         nargs="*",

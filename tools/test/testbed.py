@@ -25,6 +25,8 @@ from tools.test import doubles, published, recorder, stand_ins
 
 C_SOURCES = ROOT / "java/src/test/c"
 TOOLS = ROOT / "tools"
+# The libraries that PanicTest calls.
+PLANTED = ("driver", "runtime")
 
 
 def build_doubles(platform: Platform, testbed: Path) -> None:
@@ -78,7 +80,7 @@ def main() -> None:
         fetch.maths_headers(major)
     _link_real_libraries("cuda", lambda major: fetch.cuda(major) / "lib")
     build_doubles(HOST, TESTBED)
-    natives.build(HOST, TESTBED / "planted", planted=True)
+    natives.build_unoptimised(PLANTED, TESTBED / "planted", "--features=jcuda-base/planted-panic")
     # The comparisons with stock JCuda run on this platform alone.
     if HOST == LINUX_X86_64:
         _link_real_libraries("maths", fetch.maths_libraries)

@@ -23,12 +23,12 @@ import java.nio.ShortBuffer;
 final class LaunchWalk {
   private static final int UNCOMMON = -1;
 
-  // A lane is native memory: the number of cells that may be other than zero, then the cells.
+  // A block is native memory: the number of cells that may be other than zero, then the cells.
   private static final int USED_CELLS = 0;
   private static final int FIRST_CELL = 16;
   private static final int STRIDE = 32 * 1024 + 64;
   private static final int CELLS = 64;
-  private static final ByteBuffer[] LANES = new ByteBuffer[256];
+  private static final ByteBuffer[] BLOCKS = new ByteBuffer[256];
 
   // The fields are read directly because subclasses can override the getters.
   private static final Class<?> POINTER = pointerClass();
@@ -60,24 +60,24 @@ final class LaunchWalk {
     }
   }
 
-  static void open(int number, ByteBuffer lane) {
-    LANES[number] = lane.order(ByteOrder.nativeOrder());
+  static void open(int number, ByteBuffer block) {
+    BLOCKS[number] = block.order(ByteOrder.nativeOrder());
   }
 
-  /** Writes a word for each parameter, zeroes the lane's other cells, and returns the count. */
-  static int walk(Object list, int laneNumber) throws Throwable {
+  /** Writes a word for each parameter, zeroes the block's other cells, and returns the count. */
+  static int walk(Object list, int blockNumber) throws Throwable {
     Object[] parameters = (Object[]) POINTERS.invokeExact(list);
     if (parameters == null
         || parameters.length > CELLS
         || (long) BYTE_OFFSET.invokeExact(list) != 0) {
       return UNCOMMON;
     }
-    ByteBuffer lane = LANES[laneNumber];
+    ByteBuffer block = BLOCKS[blockNumber];
     // This comes first, so that the count also holds when the walk gives up halfway.
-    for (int i = lane.getInt(USED_CELLS) - 1; i >= parameters.length; i--) {
-      lane.putLong(FIRST_CELL + i * STRIDE, 0);
+    for (int i = block.getInt(USED_CELLS) - 1; i >= parameters.length; i--) {
+      block.putLong(FIRST_CELL + i * STRIDE, 0);
     }
-    lane.putInt(USED_CELLS, parameters.length);
+    block.putInt(USED_CELLS, parameters.length);
     for (int i = 0; i < parameters.length; i++) {
       Object parameter = parameters[i];
       if (!POINTER.isInstance(parameter) || (long) BYTE_OFFSET.invokeExact(parameter) != 0) {
@@ -87,8 +87,8 @@ final class LaunchWalk {
       Object[] table = (Object[]) POINTERS.invokeExact(parameter);
       boolean common =
           table == null
-              ? putNumber((Buffer) BUFFER.invokeExact(parameter), lane, at)
-              : table.length == 1 && putAddress(table[0], lane, at);
+              ? putNumber((Buffer) BUFFER.invokeExact(parameter), block, at)
+              : table.length == 1 && putAddress(table[0], block, at);
       if (!common) {
         return UNCOMMON;
       }
@@ -96,7 +96,7 @@ final class LaunchWalk {
     return parameters.length;
   }
 
-  private static boolean putAddress(Object handle, ByteBuffer lane, int at) throws Throwable {
+  private static boolean putAddress(Object handle, ByteBuffer block, int at) throws Throwable {
     if (handle == null) {
       return false;
     }
@@ -108,40 +108,40 @@ final class LaunchWalk {
       }
       address += (long) BYTE_OFFSET.invokeExact(handle);
     }
-    lane.putLong(at, address);
+    block.putLong(at, address);
     return true;
   }
 
-  private static boolean putNumber(Buffer buffer, ByteBuffer lane, int at) {
+  private static boolean putNumber(Buffer buffer, ByteBuffer block, int at) {
     if (buffer instanceof IntBuffer && ((IntBuffer) buffer).hasArray()) {
       int[] values = ((IntBuffer) buffer).array();
-      return values.length == 1 && put(lane, at, values[0] & 0xffffffffL);
+      return values.length == 1 && put(block, at, values[0] & 0xffffffffL);
     }
     if (buffer instanceof FloatBuffer && ((FloatBuffer) buffer).hasArray()) {
       float[] values = ((FloatBuffer) buffer).array();
-      return values.length == 1 && put(lane, at, Float.floatToRawIntBits(values[0]) & 0xffffffffL);
+      return values.length == 1 && put(block, at, Float.floatToRawIntBits(values[0]) & 0xffffffffL);
     }
     if (buffer instanceof LongBuffer && ((LongBuffer) buffer).hasArray()) {
       long[] values = ((LongBuffer) buffer).array();
-      return values.length == 1 && put(lane, at, values[0]);
+      return values.length == 1 && put(block, at, values[0]);
     }
     if (buffer instanceof DoubleBuffer && ((DoubleBuffer) buffer).hasArray()) {
       double[] values = ((DoubleBuffer) buffer).array();
-      return values.length == 1 && put(lane, at, Double.doubleToRawLongBits(values[0]));
+      return values.length == 1 && put(block, at, Double.doubleToRawLongBits(values[0]));
     }
     if (buffer instanceof ShortBuffer && ((ShortBuffer) buffer).hasArray()) {
       short[] values = ((ShortBuffer) buffer).array();
-      return values.length == 1 && put(lane, at, values[0] & 0xffffL);
+      return values.length == 1 && put(block, at, values[0] & 0xffffL);
     }
     if (buffer instanceof ByteBuffer && ((ByteBuffer) buffer).hasArray()) {
       byte[] values = ((ByteBuffer) buffer).array();
-      return values.length == 1 && put(lane, at, values[0] & 0xffL);
+      return values.length == 1 && put(block, at, values[0] & 0xffL);
     }
     return false;
   }
 
-  private static boolean put(ByteBuffer lane, int at, long word) {
-    lane.putLong(at, word);
+  private static boolean put(ByteBuffer block, int at, long word) {
+    block.putLong(at, word);
     return true;
   }
 }

@@ -1,0 +1,120 @@
+//! Handles: Java objects that hold one C value in `nativePointer`, and nothing else.
+
+use super::{Succeeded, Value};
+use crate::cuda::Opaque;
+use crate::error::Result;
+use crate::java_class;
+use crate::jvm::{Extends, Field, Obj};
+
+java_class!(pub enum NativePointerObject = "jcuda/NativePointerObject");
+
+pub(super) static NATIVE_POINTER: Field<NativePointerObject, i64> = Field::new("nativePointer");
+
+/// A handle or an address: one word, which Java holds as a number.
+pub trait Handle: Value + Default {
+    fn of(object: &Obj<Self::Class>) -> Result<Self>;
+    fn opaque(self) -> Opaque;
+}
+
+#[inline]
+pub fn load_handle<C: Extends<NativePointerObject>>(from: &Obj<C>) -> Result<i64> {
+    from.get(&NATIVE_POINTER)
+}
+
+#[inline]
+pub fn store_handle<C>(into: &Obj<C>, value: i64, _: &Succeeded) -> Result
+where
+    C: Extends<NativePointerObject>,
+{
+    into.set(&NATIVE_POINTER, value)
+}
+
+/// Declares one-word C types, each with the Java class of the same name.
+#[macro_export]
+macro_rules! handles {
+    ($package:literal: $($name:ident($repr:ty)),* $(,)?) => {$(
+        $crate::word!($name($repr), concat!($package, "/", stringify!($name)),
+            [$crate::args::NativePointerObject],
+            $crate::args::expansion::load_handle, $crate::args::expansion::store_handle);
+    )*};
+}
+
+/// A one-word value, with its class, the bases of that, and the functions that read and write its Java object.
+#[macro_export]
+macro_rules! word {
+    ($name:ident($repr:ty), $class:expr, [$($base:ty),*], $load:path, $store:path) => {
+        #[allow(non_camel_case_types)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name(pub $repr);
+
+        $crate::java_class!($name = $class $(, extends $base)*);
+        $crate::creatable!($name);
+        $crate::nested_member!($name, null_is_zero: true);
+
+        $crate::base::declare!(CWord {
+            name: stringify!($name),
+            java_class: $class,
+            size: size_of::<$name>(),
+        });
+
+        const _: () = {
+            use $crate::args::{Handle, ObjectArg, Param, Succeeded, Value};
+            use $crate::structs::PointerFields;
+            use $crate::error::Result;
+            use $crate::jvm::Obj;
+
+            #[allow(unsafe_code)]
+            // SAFETY: a number.
+            unsafe impl $crate::memory::Plain for $name {}
+
+            impl std::fmt::Debug for $name {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    write!(f, "{:#x}", self.0)
+                }
+            }
+
+            impl Handle for $name {
+                #[inline]
+                fn of(object: &Obj<Self>) -> Result<Self> {
+                    $load(object).map(|value| Self(value as $repr))
+                }
+                #[inline]
+                fn opaque(self) -> $crate::cuda::Opaque {
+                    $crate::cuda::Opaque(self.0 as usize)
+                }
+            }
+
+            impl Value for $name {
+                type Class = Self;
+                #[inline]
+                fn load(&mut self, from: &Obj<Self>, _: Param, _: &mut PointerFields) -> Result {
+                    Self::of(from).map(|value| *self = value)
+                }
+                #[inline]
+                fn store(&self, into: &Obj<Self>, _: Param, done: &Succeeded) -> Result {
+                    $store(into, self.0 as i64, done)
+                }
+            }
+
+            impl ObjectArg<'_> for $name {
+                type Class = Self;
+                type Known = Self;
+                type Rule = ();
+                type C = Self;
+                #[inline]
+                fn see(_: Param, object: &Obj<Self>) -> Result<Self> {
+                    Self::of(object)
+                }
+                #[inline]
+                fn take(_: Param, object: Obj<Self>, (): ()) -> Result<Self> {
+                    Self::of(&object)
+                }
+                #[inline]
+                fn to_c(&mut self) -> Result<Self> {
+                    Ok(*self)
+                }
+            }
+        };
+    };
+}

@@ -1,0 +1,229 @@
+//! Host memory that CUDA reads or writes. Arrays go through a native copy of the bytes in use.
+
+use std::fmt;
+
+use super::pointer::Memory;
+use super::table::Table;
+use super::{Access, ObjectArg, Param, Pointer, Span, Succeeded, Target, Timing};
+use crate::cuda::{Opaque, driver};
+use crate::error::Result;
+use crate::jvm::{Jvm, Obj};
+use crate::memory::Scratch;
+
+enum Backing<'a> {
+    Address(usize),
+    /// An array's copy is made only when its address is asked for: a staged copy never asks.
+    Memory(Memory<'a>, Option<Scratch>),
+    Table(Table),
+}
+
+/// A Pointer to host memory. Its rule says which bytes are touched, and when.
+pub struct Host<'a, const READ: bool, const WRITTEN: bool> {
+    backing: Backing<'a>,
+    access: Access,
+    pub at: Param<'a>,
+}
+
+pub type HostIn<'a> = Host<'a, true, false>;
+pub type HostOut<'a> = Host<'a, false, true>;
+/// For a call that may fill only part of the span.
+pub type HostInOut<'a> = Host<'a, true, true>;
+
+impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
+    pub fn new(target: Target<'a>, access: Access, at: Param<'a>) -> Result<Self> {
+        let backing = match target {
+            Target::Address(address) => Backing::Address(address),
+            Target::Memory(memory) => Backing::Memory(memory, None),
+            Target::Table(elements, offset) => {
+                Backing::Table(Table::new(elements, offset, at, WRITTEN)?)
+            }
+        };
+        let host = Self { backing, access, at };
+        host.available().map_or(Ok(()), |size| access.span.require_within(size, at))?;
+        let kept_by = match access.timing {
+            Timing::Kept if host.is_temporary() => "a graph node",
+            Timing::Queued(stream) if host.is_temporary() && driver::is_capturing(stream)? => {
+                "a stream that is being captured"
+            }
+            _ => return Ok(host),
+        };
+        Err(at.refuse(format_args!(
+            "is on the Java heap and has no lasting address, but {kept_by} keeps the address for \
+             later launches; use pinned memory or a direct buffer"
+        )))
+    }
+
+    fn available(&self) -> Option<usize> {
+        match &self.backing {
+            Backing::Address(_) => None,
+            Backing::Memory(memory, _) => Some(memory.remaining()),
+            Backing::Table(table) => Some(table.remaining()),
+        }
+    }
+
+    fn is_temporary(&self) -> bool {
+        match &self.backing {
+            Backing::Address(_) => false,
+            Backing::Memory(memory, _) => memory.address().is_none(),
+            Backing::Table(_) => true,
+        }
+    }
+
+    /// The array or buffer, if it is one that CUDA did not allocate.
+    pub(crate) fn java_memory(&self) -> Option<(&Memory<'a>, Jvm<'a>)> {
+        match &self.backing {
+            Backing::Memory(memory, None) if !memory.from_cuda => Some((memory, self.at.jvm)),
+            _ => None,
+        }
+    }
+
+    /// The address, if the Pointer is nothing more than that.
+    pub fn bare_address(&self) -> Option<usize> {
+        match self.backing {
+            Backing::Address(address) => Some(address),
+            _ => None,
+        }
+    }
+
+    /// In a table of addresses within the span: a slot's value, and the size behind it if known.
+    pub(super) fn slot(&self, index: usize) -> Result<Option<(usize, Option<usize>)>> {
+        match &self.backing {
+            Backing::Address(_) => Ok(None),
+            Backing::Table(table) if table.address().is_multiple_of(size_of::<usize>()) => {
+                Ok(Some(table.slot(index)))
+            }
+            Backing::Table(_) => Err(self.at.refuse("needs a byte offset that is a multiple of 8")),
+            Backing::Memory(memory, _) => {
+                let mut word = [0; size_of::<usize>()];
+                memory.bytes.read(self.at.jvm, memory.offset + index * word.len(), &mut word)?;
+                Ok(Some((usize::from_ne_bytes(word), None)))
+            }
+        }
+    }
+
+    /// Refuses a table whose slot does not point at `needed` bytes.
+    pub fn require_behind_slot(&self, index: usize, needed: usize) -> Result {
+        let has = match self.slot(index)? {
+            Some((0, None)) => 0,
+            Some((_, Some(size))) => size,
+            _ => return Ok(()),
+        };
+        if has < needed {
+            let complaint =
+                format_args!("needs {needed} bytes behind element {index}, but has {has}");
+            return Err(self.at.refuse(complaint));
+        }
+        Ok(())
+    }
+}
+
+impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ, WRITTEN> {
+    type Class = Pointer;
+    type Known = ();
+    type Rule = Access;
+    type C = Opaque;
+
+    fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, access: Access) -> Result<Self> {
+        Self::new(Target::of(&pointer, at, WRITTEN)?, access, at)
+    }
+
+    fn to_c(&mut self) -> Result<Opaque> {
+        let span = self.access.span;
+        Ok(Opaque(match &mut self.backing {
+            Backing::Address(address) => *address,
+            Backing::Table(table) => table.address(),
+            Backing::Memory(_, Some(copy)) => copy.address(),
+            Backing::Memory(memory, slot) => match memory.address() {
+                Some(address) => address,
+                None => {
+                    let mut copy = Scratch::zeroed(span.end())?;
+                    for run in span.runs().filter(|_| READ || !span.is_exact()) {
+                        memory.bytes.read(
+                            self.at.jvm,
+                            memory.offset + run.start,
+                            &mut copy[run],
+                        )?;
+                    }
+                    slot.insert(copy).address()
+                }
+            },
+        }))
+    }
+
+    /// CUDA takes its own copy of a pageable source before it returns, so only results are awaited.
+    fn finish(&mut self) -> Result {
+        let pending =
+            WRITTEN && matches!(self.backing, Backing::Memory(_, Some(_)) | Backing::Table(_));
+        if let (true, Timing::Queued(stream)) = (pending, self.access.timing) {
+            driver::wait_for(stream)?;
+        }
+        match &self.backing {
+            Backing::Table(table) if WRITTEN => table.check_results(self.at),
+            _ => Ok(()),
+        }
+    }
+
+    fn write(&mut self, done: &Succeeded) -> Result {
+        match &self.backing {
+            Backing::Table(table) if WRITTEN => table.write_back(self.at, done),
+            Backing::Memory(memory, Some(copy)) if WRITTEN => {
+                self.access.span.runs().try_for_each(|run| {
+                    memory.bytes.write(self.at.jvm, memory.offset + run.start, &copy[run])
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<const READ: bool, const WRITTEN: bool> fmt::Debug for Host<'_, READ, WRITTEN> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.backing {
+            Backing::Address(address) => write!(f, "{address:#x}"),
+            Backing::Table(table) => write!(f, "table of {} bytes", table.remaining()),
+            Backing::Memory(memory, _) => match memory.address() {
+                Some(address) => write!(f, "{address:#x}"),
+                None => write!(f, "array of {} bytes", memory.remaining()),
+            },
+        }
+    }
+}
+
+/// Memory that CUDA uses where it lies. Its rule is the span, which a direct buffer must hold.
+pub struct Resident<const PINNED: bool>(Opaque);
+
+/// Memory that the GPU fills. An array has no address, so CUDA gives its error for null.
+pub type InPlace = Resident<false>;
+/// Memory that is, or is to be, page-locked. It must have an address.
+pub type Pinnable = Resident<true>;
+
+impl<'a, const PINNED: bool> ObjectArg<'a> for Resident<PINNED> {
+    type Class = Pointer;
+    type Known = ();
+    type Rule = Span;
+    type C = Opaque;
+
+    fn take(at: Param, pointer: Obj<Pointer>, span: Span) -> Result<Self> {
+        let address = match Target::of(&pointer, at, !PINNED)? {
+            Target::Address(address) => address,
+            Target::Memory(memory) if memory.address().is_some() => {
+                span.require_within(memory.remaining(), at)?;
+                memory.address().unwrap_or_default()
+            }
+            Target::Memory(_) | Target::Table(..) => 0,
+        };
+        if PINNED && address == 0 {
+            return Err(at.refuse("must point to a direct buffer or to native memory"));
+        }
+        Ok(Self(Opaque(address)))
+    }
+    fn to_c(&mut self) -> Result<Opaque> {
+        Ok(self.0)
+    }
+}
+
+impl<const PINNED: bool> fmt::Debug for Resident<PINNED> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,52 @@
+//! The vocabulary of bindings: each type says what an argument means, and owns its JNI.
+
+mod arg;
+mod code;
+mod device;
+mod handle;
+mod host;
+mod image;
+mod jit;
+mod list;
+mod number;
+mod param;
+pub(crate) mod pointer;
+mod reply;
+mod scalar;
+mod shareable;
+mod span;
+pub(crate) mod table;
+mod text;
+pub(crate) mod value;
+mod width;
+
+pub(crate) use arg::conclude;
+pub use arg::{Arg, Cuda, Failed, ObjectArg, Step, Succeeded};
+pub use device::Device;
+pub use handle::{Handle, NativePointerObject};
+pub use host::{Host, HostIn, HostInOut, HostOut, InPlace, Pinnable};
+pub use image::{Image, ImageBytes, LinkInput, PtxText};
+pub use jit::{Jit, JitOptions, RawJitValues};
+pub use list::{
+    Count, InOutCount, List, Numbers, OutList, OutNumbers, PointerList, exactly, sized_by,
+    with_nulls,
+};
+pub use number::Unused;
+pub use param::{Param, Site};
+pub use pointer::{Memory, OutHost, Pointer, Target};
+pub use reply::{Reply, Returned, Void};
+pub use scalar::{
+    ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Untyped, of_type, of_width,
+};
+pub use shareable::{OutShareable, Shareable};
+pub use span::{Access, Span, Timing, queued, rows};
+pub use text::{Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList};
+pub use value::{Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Value, query_version};
+pub use width::{Number, Width, bytes_of};
+
+/// What the macros of this module expand to.
+#[doc(hidden)]
+pub mod expansion {
+    pub use super::handle::{load_handle, store_handle};
+    pub use super::pointer::{load_device_address, store_address};
+}

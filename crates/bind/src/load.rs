@@ -1,0 +1,34 @@
+//! What happens when the JVM loads a library, and the system properties that describe it.
+
+use std::path::Path;
+
+use crate::args::NativePointerObject;
+use crate::base::catalogue::Entry;
+use crate::jvm::thread::{self, Vm};
+use crate::jvm::{Jvm, keep_loaded};
+use crate::{cuda, panics, settings};
+
+fn publish(jvm: Jvm, Entry(key): Entry, field: &str, value: &str) {
+    jvm.set_property(&format!("jcuda.rs.{key}.{field}"), value);
+}
+
+fn publish_opened(entry: Entry, file: &Path) {
+    thread::enter(|jvm| publish(jvm, entry, "library", &file.to_string_lossy()));
+}
+
+fn prepare(jvm: Jvm, entry: Entry) {
+    // Holding one of JCuda's classes keeps the library loaded for the life of the JVM.
+    jvm.clear_exception(keep_loaded::<NativePointerObject>(jvm));
+    settings::load(|name| jvm.property(name));
+    cuda::on_open(publish_opened);
+    publish(jvm, entry, "version", env!("CARGO_PKG_VERSION"));
+    publish(jvm, entry, "path", &cuda::own_path().unwrap_or_default().to_string_lossy());
+}
+
+/// The body of `JNI_OnLoad`.
+pub fn on_load(vm: Vm, key: &'static str) -> i32 {
+    let version = thread::remember(vm);
+    // Without its settings and properties the library still works.
+    let _ = panics::contain("JNI_OnLoad", || Ok(thread::enter(|jvm| prepare(jvm, Entry(key)))));
+    version
+}

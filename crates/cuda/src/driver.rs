@@ -1,0 +1,188 @@
+//! The driver calls that shared code makes on its own account.
+//!
+//! The runtime's natives use these too: unlike runtime calls, they leave the last error alone.
+
+use super::constants::*;
+use super::{DRIVER, Opaque};
+use crate::{constants, functions};
+use jcuda_base::error::{Failure, Result};
+use jcuda_base::memory::CudaText;
+
+functions! { DRIVER;
+    pub fn cuInit(flags: u32);
+    pub fn cuGetErrorName(error: i32, name: &mut CudaText);
+    pub fn cuDeviceGetCount(count: &mut i32);
+    pub fn cuDeviceGetAttribute(value: &mut i32, attribute: i32, device: i32);
+    pub fn cuCtxGetCurrent(context: &mut Opaque);
+    pub fn cuCtxGetId(context: Opaque, id: &mut u64);
+    pub fn cuCtxGetDevice(device: &mut i32);
+    pub fn cuFuncGetName(name: &mut CudaText, function: Opaque);
+    pub fn cuFuncGetParamInfo(function: Opaque, index: usize, offset: &mut usize, size: &mut usize);
+    pub fn cuStreamSynchronize(stream: Opaque);
+    pub fn cuStreamIsCapturing(stream: Opaque, status: &mut i32);
+    pub fn cuStreamGetCaptureInfo = cuStreamGetCaptureInfo_v2(
+        stream: Opaque, status: &mut i32, id: Option<&mut u64>, graph: &mut Opaque,
+        dependencies: Option<&mut Opaque>, count: Option<&mut usize>);
+    pub fn cuThreadExchangeStreamCaptureMode(mode: &mut i32);
+    pub fn cuLaunchHostFunc(stream: Opaque, function: extern "system" fn(Opaque), data: Opaque);
+    pub fn cuUserObjectCreate(
+        object: &mut Opaque, data: Opaque, destroy: extern "system" fn(Opaque),
+        references: u32, flags: u32);
+    pub fn cuUserObjectRelease(object: Opaque, count: u32);
+    pub fn cuGraphRetainUserObject(graph: Opaque, object: Opaque, count: u32, flags: u32);
+    pub fn cuGraphReleaseUserObject(graph: Opaque, object: Opaque, count: u32);
+    pub fn cuEventCreate(event: &mut Opaque, flags: u32);
+    pub fn cuEventRecord(event: Opaque, stream: Opaque);
+    pub fn cuEventQuery(event: Opaque);
+    pub fn cuEventSynchronize(event: Opaque);
+    pub fn cuEventDestroy = cuEventDestroy_v2(event: Opaque);
+    pub unsafe fn cuMemHostRegister = cuMemHostRegister_v2(
+        address: *mut u8, size: usize, flags: u32);
+    pub fn cuMemHostUnregister(address: Opaque);
+    pub fn cuMemGetAddressRange = cuMemGetAddressRange_v2(
+        base: &mut u64, size: &mut usize, address: u64);
+    unsafe fn cuPointerGetAttributes(
+        count: u32, attributes: *mut i32, values: *mut Opaque, address: u64);
+    pub unsafe fn cuMemcpyHtoD = cuMemcpyHtoD_v2(to: u64, from: *mut u8, size: usize);
+    pub unsafe fn cuMemcpyDtoH = cuMemcpyDtoH_v2(to: *mut u8, from: u64, size: usize);
+    pub unsafe fn cuMemcpyHtoDAsync = cuMemcpyHtoDAsync_v2(
+        to: u64, from: *mut u8, size: usize, stream: Opaque);
+    pub unsafe fn cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(
+        to: *mut u8, from: u64, size: usize, stream: Opaque);
+}
+
+constants! { i32:
+    CU_STREAM_CAPTURE_STATUS_ACTIVE = 1, CU_STREAM_CAPTURE_MODE_RELAXED = 2,
+    CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
+    CU_POINTER_ATTRIBUTE_IS_MANAGED = 8, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
+    pub CU_MEMORYTYPE_HOST = 1, pub CU_MEMORYTYPE_DEVICE = 2,
+}
+
+/// Runs a call that has one output, and returns that.
+pub fn output<T: jcuda_base::memory::Plain>(call: impl FnOnce(&mut T) -> Result) -> Result<T> {
+    let mut value = T::zeroed();
+    call(&mut value).map(|()| value)
+}
+
+pub fn error_name(code: i32) -> Option<String> {
+    output(|name| cuGetErrorName(code, name)).ok()?.copy()
+}
+
+/// Takes a failed question about capture as a "no" where nothing can be captured. The call that it
+/// was asked for then goes ahead, to give its own error or to initialise the runtime.
+fn unless_unusable<T: Default>(answer: Result<T>) -> Result<T> {
+    match answer {
+        Err(Failure::Status(
+            CUDA_ERROR_NOT_INITIALIZED
+            | CUDA_ERROR_DEINITIALIZED
+            | CUDA_ERROR_INVALID_CONTEXT
+            | CUDA_ERROR_INVALID_HANDLE
+            | CUDA_ERROR_CONTEXT_IS_DESTROYED
+            | CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+        )) => Ok(T::default()),
+        // A fault on the GPU, after which the context takes no more work.
+        Err(Failure::Status(
+            CUDA_ERROR_ECC_UNCORRECTABLE
+            | CUDA_ERROR_NVLINK_UNCORRECTABLE
+            | CUDA_ERROR_ILLEGAL_ADDRESS
+            | CUDA_ERROR_LAUNCH_TIMEOUT
+            | CUDA_ERROR_ASSERT
+            | CUDA_ERROR_HARDWARE_STACK_ERROR..=CUDA_ERROR_LAUNCH_FAILED,
+        )) => Ok(T::default()),
+        Err(Failure::Status(_)) => answer,
+        // With no driver there is no capture.
+        answer => Ok(answer.unwrap_or_default()),
+    }
+}
+
+/// Whether work sent to the stream is recorded in a graph instead of being run.
+pub fn is_capturing(stream: Opaque) -> Result<bool> {
+    unless_unusable(output(|status| cuStreamIsCapturing(stream, status)).map(|status| status != 0))
+}
+
+/// The graph that is being recorded from the stream.
+pub fn capturing_graph(stream: Opaque) -> Result<Option<Opaque>> {
+    let mut graph = Opaque(0);
+    let status =
+        output(|status| cuStreamGetCaptureInfo(stream, status, None, &mut graph, None, None));
+    unless_unusable(
+        status.map(|status| (status == CU_STREAM_CAPTURE_STATUS_ACTIVE).then_some(graph)),
+    )
+}
+
+/// While it lives, this thread's waits cannot spoil a capture on some other stream.
+pub struct RelaxedCapture(i32);
+
+impl RelaxedCapture {
+    pub fn begin() -> Result<Self> {
+        let mut mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+        cuThreadExchangeStreamCaptureMode(&mut mode).map(|()| Self(mode))
+    }
+}
+
+impl Drop for RelaxedCapture {
+    fn drop(&mut self) {
+        // It fails only for an invalid mode, and this one came from the driver.
+        let _ = cuThreadExchangeStreamCaptureMode(&mut self.0);
+    }
+}
+
+/// Waits for the stream on our own account.
+pub fn wait_for(stream: Opaque) -> Result {
+    let _relaxed = RelaxedCapture::begin();
+    cuStreamSynchronize(stream)
+}
+
+/// What the driver knows about an address.
+#[derive(Default)]
+pub struct PointerAttributes {
+    context: usize,
+    memory_type: i32,
+    managed: u32,
+    device: i32,
+}
+
+impl PointerAttributes {
+    pub fn of(address: usize) -> Result<Self> {
+        let mut found = Self::default();
+        let mut attributes = [
+            CU_POINTER_ATTRIBUTE_CONTEXT,
+            CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+            CU_POINTER_ATTRIBUTE_IS_MANAGED,
+            CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+        ];
+        let mut values = [
+            &raw mut found.context as usize,
+            &raw mut found.memory_type as usize,
+            &raw mut found.managed as usize,
+            &raw mut found.device as usize,
+        ]
+        .map(Opaque);
+        #[allow(unsafe_code)]
+        // SAFETY: each of the four attributes has a place of its own size.
+        unsafe {
+            cuPointerGetAttributes(
+                4,
+                attributes.as_mut_ptr(),
+                values.as_mut_ptr(),
+                address as u64,
+            )?;
+        }
+        Ok(found)
+    }
+
+    pub fn is_unknown_to_cuda(&self) -> bool {
+        self.memory_type == 0
+    }
+
+    /// Whether the host would fault on it.
+    pub fn is_on_device_alone(&self) -> bool {
+        self.memory_type == CU_MEMORYTYPE_DEVICE && self.managed == 0
+    }
+
+    /// Whether it is ordinary device memory of this context. Pools' memory has no context.
+    pub fn is_device_memory_of(&self, context: Opaque, device: i32) -> bool {
+        (self.memory_type, self.managed, self.device) == (CU_MEMORYTYPE_DEVICE, 0, device)
+            && [0, context.0].contains(&self.context)
+    }
+}

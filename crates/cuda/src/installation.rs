@@ -1,0 +1,99 @@
+//! Where CUDA is usually installed.
+
+use std::path::{Path, PathBuf};
+
+/// The variables that name a toolkit or an active environment, in the order of the search.
+const ROOT_VARIABLES: [&str; 4] = ["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"];
+
+/// The parent of the default install folders, and how their names start.
+fn default_installs() -> (PathBuf, &'static str) {
+    if cfg!(windows) {
+        let programs = std::env::var_os("ProgramFiles").unwrap_or(r"C:\Program Files".into());
+        (Path::new(&programs).join(r"NVIDIA GPU Computing Toolkit\CUDA"), "v")
+    } else {
+        ("/usr/local".into(), "cuda")
+    }
+}
+
+/// Where NVIDIA's Python packages keep their libraries, each within its own folder.
+const IN_WHEEL: &[&str] = if cfg!(windows) { &["bin", r"bin\x86_64"] } else { &["lib"] };
+/// CUDA 12 has a folder for each package. Those of CUDA 13 share this one, except cuDNN.
+const WHEELS_OF_13: &str = "cu13";
+const WHEEL_OF_BOTH: &str = "cudnn";
+
+/// The folders of libraries that were installed together, and so fit each other.
+pub struct Installation(pub Vec<PathBuf>);
+
+impl Installation {
+    /// The places of `all`, for a message.
+    pub fn places() -> String {
+        let (parent, prefix) = default_installs();
+        format!("{} and {}*", ROOT_VARIABLES.join(", "), parent.join(prefix).display())
+    }
+
+    /// Those in the usual places, best first.
+    pub fn all() -> Vec<Self> {
+        let (parent, prefix) = default_installs();
+        let named = ROOT_VARIABLES.iter().filter_map(std::env::var_os);
+        let roots = named.filter(|root| !root.is_empty()).map(PathBuf::from);
+        roots.chain(entries(&parent, prefix)).flat_map(|root| Self::under(&root)).collect()
+    }
+
+    /// Those of a toolkit, a conda environment or a Python environment.
+    pub fn under(root: &Path) -> Vec<Self> {
+        let (own, pythons): (&[&str], _) = if cfg!(windows) {
+            (&["bin", r"bin\x64", r"Library\bin", r"Library\bin\x64"], vec![root.join("Lib")])
+        } else {
+            (&["lib64", "lib"], entries(&root.join("lib"), "python"))
+        };
+        let wheels = pythons.iter().map(|python| python.join("site-packages").join("nvidia"));
+        let wheels =
+            wheels.flat_map(|nvidia| [false, true].map(|is_13| Self::wheels(&nvidia, is_13)));
+        [Self(own.iter().map(|name| root.join(name)).collect())].into_iter().chain(wheels).collect()
+    }
+
+    /// The one that a library's file belongs to.
+    pub fn around(file: &Path) -> Self {
+        let is_named = |path: &Path, name: &str| path.file_name().is_some_and(|own| own == name);
+        let mut folders = Vec::from_iter(file.parent().map(Path::to_owned));
+        let mut nearby = file.ancestors().skip(2).take(2);
+        if let Some(wheel) =
+            nearby.find(|path| path.parent().is_some_and(|up| is_named(up, "nvidia")))
+        {
+            let nvidia = wheel.parent().unwrap_or(wheel);
+            let is_13 = is_named(wheel, WHEELS_OF_13)
+                || (is_named(wheel, WHEEL_OF_BOTH) && nvidia.join(WHEELS_OF_13).is_dir());
+            folders.extend(Self::wheels(nvidia, is_13).0);
+        }
+        Self(folders)
+    }
+
+    fn wheels(nvidia: &Path, is_13: bool) -> Self {
+        let mut wheels = entries(nvidia, "");
+        wheels.retain(|wheel| {
+            wheel.ends_with(WHEELS_OF_13) == is_13 || wheel.ends_with(WHEEL_OF_BOTH)
+        });
+        Self(wheels.iter().flat_map(|wheel| IN_WHEEL.iter().map(|name| wheel.join(name))).collect())
+    }
+
+    /// Its files of this name.
+    pub fn files(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().map(move |folder| folder.join(name)).filter(|file| file.is_file())
+    }
+}
+
+/// The entries of a folder whose names start with `prefix`: no version first, then the newest.
+pub fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {
+    let all = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut found: Vec<_> = all
+        .filter_map(|entry| {
+            let version: Vec<u32> = (entry.file_name().to_str()?.strip_prefix(prefix)?)
+                .split(|c: char| !c.is_ascii_digit())
+                .filter_map(|digits| digits.parse().ok())
+                .collect();
+            Some((!version.is_empty(), std::cmp::Reverse(version), entry.path()))
+        })
+        .collect();
+    found.sort();
+    found.into_iter().map(|(.., path)| path).collect()
+}

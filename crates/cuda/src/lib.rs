@@ -1,0 +1,17 @@
+//! NVIDIA's libraries: where they are found, and their lazily resolved functions. It knows no Java.
+
+pub mod constants;
+pub mod driver;
+mod function;
+mod installation;
+mod libraries;
+mod library;
+mod maths;
+mod os;
+
+pub use function::{Held, Opaque, Pass, Symbol};
+#[doc(hidden)]
+pub use jcuda_base as base;
+pub use libraries::{DRIVER, NVRTC, RUNTIME, file_of};
+pub use library::{Library, Source, on_open};
+pub use os::{advise_huge_pages, own_path};

@@ -1,0 +1,212 @@
+//! One of NVIDIA's libraries, which is opened at first need.
+
+use std::path::{Path, PathBuf};
+
+use jcuda_base::catalogue::Entry;
+use jcuda_base::error::{Exception, Failure, Result};
+use jcuda_base::log::Level;
+use jcuda_base::settings::Setting;
+use once_cell::sync::OnceCell;
+
+use super::installation::Installation;
+use super::libraries::rules_for;
+use super::os::Opened;
+
+/// Where functions come from.
+pub trait Source: Sync {
+    /// `successor` is what to call instead, if CUDA 13 has removed the function.
+    fn find(&self, symbol: &str, successor: Option<&str>) -> Result<usize>;
+}
+
+/// A library that was opened and accepted.
+pub(super) struct Loaded {
+    pub opened: Opened,
+    pub file: PathBuf,
+    /// The major CUDA version, or 0 where none of our calls depend on it.
+    pub major: i32,
+}
+
+/// What the catalogue cannot say of a library.
+pub(super) struct Rules {
+    /// Turns the probe's answer into a major version, where the probe is a version query.
+    pub major: Option<fn(i32) -> i32>,
+    pub search: fn(&mut Search) -> Option<Loaded>,
+    /// These run before the search, before each file is opened, and with the result.
+    pub before: fn(),
+    pub prepare: fn(Entry, &Path) -> std::result::Result<(), String>,
+    pub after: fn(&Loaded),
+}
+
+/// One attempt to find a library, with a record of it for the error message.
+pub(super) struct Search {
+    pub entry: Entry,
+    rules: Rules,
+    places: Vec<String>,
+    rejected: Option<String>,
+}
+
+impl Search {
+    pub fn new(entry: Entry) -> Self {
+        Self { entry, rules: rules_for(entry), places: Vec::new(), rejected: None }
+    }
+
+    pub fn run(mut self) -> Result<Loaded> {
+        (self.rules.before)();
+        let loaded = match Setting::Library(self.entry).value() {
+            Some(path) => self.as_set(path.into()),
+            None => (self.rules.search)(&mut self),
+        };
+        loaded.inspect(self.rules.after).ok_or_else(|| self.failure())
+    }
+
+    fn note(&mut self, place: String) {
+        if !self.places.contains(&place) {
+            self.places.push(place);
+        }
+    }
+
+    fn accept(&self, path: &Path) -> std::result::Result<Loaded, String> {
+        let (probe, prepare) = (self.entry.text("probe"), self.rules.prepare);
+        // Where a bare name leads is known only once it is open.
+        let is_bare = path.components().count() == 1;
+        if !is_bare {
+            prepare(self.entry, path)?;
+        }
+        let opened = Opened::open(path)?;
+        let file = opened.file_of(probe).ok_or(format!("it has no function {probe}"))?;
+        if is_bare {
+            prepare(self.entry, &file)?;
+        }
+        let major = match self.rules.major.map(|major| opened.query(probe).map(major)) {
+            None => 0,
+            Some(Some(major @ (12 | 13))) => major,
+            Some(Some(major)) => return Err(format!("it is CUDA {major}, not 12 or 13")),
+            Some(None) => return Err(format!("{probe} failed")),
+        };
+        Ok(Loaded { opened, file, major })
+    }
+
+    fn open(&mut self, path: &Path) -> Option<Loaded> {
+        let reason = match self.accept(path) {
+            Ok(loaded) => return Some(loaded),
+            Err(reason) => reason,
+        };
+        Level::Debug.log(format_args!("Cannot use {}: {reason}", path.display()));
+        if path.is_file() || reason.starts_with("it ") || reason.starts_with("its ") {
+            self.rejected.get_or_insert(format!("{} is unusable: {reason}", path.display()));
+        }
+        None
+    }
+
+    /// Tries all the installations for one name before any for the next.
+    pub fn within(&mut self, installations: &[Installation], names: &[&str]) -> Option<Loaded> {
+        let files = |name| installations.iter().flat_map(move |each| each.files(name));
+        names.iter().copied().flat_map(files).find_map(|file| self.open(&file))
+    }
+
+    pub fn beside_natives(&mut self, name: &str) -> Option<Loaded> {
+        let folder = super::own_path()?.parent()?.to_owned();
+        self.note(folder.display().to_string());
+        self.within(&[Installation(vec![folder])], &[name])
+    }
+
+    pub fn on_loader_path(&mut self, name: &str) -> Option<Loaded> {
+        let variable = if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" };
+        self.note(format!("the system's library path, {variable}"));
+        self.open(Path::new(name))
+    }
+
+    pub fn installed(&mut self, name: &str) -> Option<Loaded> {
+        self.on_loader_path(name).or_else(|| {
+            self.note(Installation::places());
+            self.within(&Installation::all(), &[name])
+        })
+    }
+
+    /// The setting names a file, a folder that holds it, or a toolkit. Nothing else is tried.
+    fn as_set(&mut self, path: PathBuf) -> Option<Loaded> {
+        self.note(format!("{}, as {} says", path.display(), self.variable()));
+        if !path.is_dir() {
+            return self.open(&path);
+        }
+        let mut installations = Installation::under(&path);
+        installations.insert(0, Installation(vec![path]));
+        self.within(&installations, &self.entry.files())
+    }
+
+    fn variable(&self) -> String {
+        Setting::Library(self.entry).variable()
+    }
+
+    fn failure(&self) -> Failure {
+        let rejected = self.rejected.as_ref().map(|reason| format!(" ({reason})"));
+        Exception::UnsatisfiedLink.with(format!(
+            "Cannot load {}: looked for {} in {}{}; {}, or set {} to its path.",
+            self.entry.text("title"),
+            self.entry.files().join(" or "),
+            self.places.join(", "),
+            rejected.unwrap_or_default(),
+            self.entry.text("remedy"),
+            self.variable(),
+        ))
+    }
+}
+
+static OBSERVER: OnceCell<fn(Entry, &Path)> = OnceCell::new();
+
+/// Has `observer` told of each library that is opened from now on.
+pub fn on_open(observer: fn(Entry, &Path)) {
+    OBSERVER.get_or_init(|| observer);
+}
+
+pub struct Library {
+    pub(super) entry: Entry,
+    loaded: OnceCell<Loaded>,
+}
+
+impl Library {
+    /// The library of this key in the catalogue.
+    pub const fn new(key: &'static str) -> Self {
+        Self { entry: Entry(key), loaded: OnceCell::new() }
+    }
+
+    /// A failed search is not remembered: the program may yet load the library by itself.
+    fn load(&self) -> Result<&Loaded> {
+        self.loaded.get_or_try_init(|| {
+            let loaded = Search::new(self.entry).run()?;
+            let title = self.entry.text("title");
+            Level::Debug.log(format_args!("Loaded {title} from {}", loaded.file.display()));
+            OBSERVER.get().inspect(|observer| observer(self.entry, &loaded.file));
+            Ok(loaded)
+        })
+    }
+
+    pub fn file(&self) -> Result<&Path> {
+        Ok(&self.load()?.file)
+    }
+
+    pub fn is_available(&self) -> bool {
+        self.load().is_ok()
+    }
+
+    /// For the runtime and NVRTC: whether it is CUDA 13 and not 12. No other is ever loaded.
+    pub fn is_13(&self) -> Result<bool> {
+        Ok(self.load()?.major == 13)
+    }
+}
+
+impl Source for Library {
+    fn find(&self, symbol: &str, successor: Option<&str>) -> Result<usize> {
+        let loaded = self.load()?;
+        loaded.opened.symbol(symbol).ok_or_else(|| match successor {
+            Some(successor) => Exception::UnsupportedOperation
+                .with(format!("Cannot call {symbol}: CUDA 13 has removed it; call {successor}.")),
+            None => Exception::UnsatisfiedLink.with(format!(
+                "Cannot call {symbol}: {} has no such function; install a version of {} that \
+                 has it.",
+                loaded.file.display(),
+                self.entry.text("title"),
+            )),
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! The search for the maths libraries, which depend on each other.
+//!
+//! A file's name does not tell its CUDA version, and a process gets one copy of each name. So what
+//! a library needs is opened first, from the library's own installation.
+
+use std::path::Path;
+
+use jcuda_base::catalogue::Entry;
+use jcuda_base::settings::Setting;
+
+use super::installation::Installation;
+use super::library::{Loaded, Search};
+use super::os::Opened;
+
+/// The installations of the maths libraries that anything in this process has loaded.
+fn in_use() -> Vec<Installation> {
+    let roots = Entry::all().filter(|entry| entry.is_sibling());
+    let files = roots.filter_map(|entry| {
+        entry.files().iter().find_map(|name| Opened::if_loaded(name)?.file_of(entry.text("probe")))
+    });
+    files.map(|file| Installation::around(&file)).collect()
+}
+
+pub(super) fn find(search: &mut Search) -> Option<Loaded> {
+    let names = search.entry.files();
+    let loaded = names.iter().find(|name| Opened::if_loaded(name).is_some());
+    let mut found = loaded.and_then(|name| search.on_loader_path(name));
+    found = found.or_else(|| search.within(&in_use(), &names));
+    found.or_else(|| names.iter().find_map(|name| search.installed(name)))
+}
+
+/// Opens what the library in `file` needs, and its parts. The error says what is missing.
+pub(super) fn open_needs(entry: Entry, file: &Path) -> Result<(), String> {
+    let home = [Installation::around(file)];
+    for need in entry.needs() {
+        let mut names = need.files();
+        // Where the name tells the CUDA version, only that version's will be asked for.
+        let version = entry.files().iter().position(|name| file.ends_with(name));
+        if let (Some(version), 2, 2) = (version, entry.files().len(), names.len()) {
+            names = vec![names[version]];
+        }
+        let mut search = Search::new(need);
+        let is_set = Setting::Library(need).value().is_some();
+        if is_set || search.within(&home, &names).is_none() {
+            // If it is nowhere, the loader's own error names it, or the library goes without.
+            let _ = search.run();
+        }
+    }
+    open_parts(entry, file)
+}
+
+/// A library that cannot open one of its parts aborts the process.
+fn open_parts(entry: Entry, file: &Path) -> Result<(), String> {
+    let name = entry.files()[0];
+    for part in entry.list("parts") {
+        let part = name.replacen(entry.0, part, 1);
+        Opened::open(&file.with_file_name(&part))
+            .map_err(|reason| format!("its part {part} cannot be opened: {reason}"))?;
+    }
+    Ok(())
+}

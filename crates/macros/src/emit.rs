@@ -1,0 +1,165 @@
+//! The code of a row: an exported function that takes its arguments through the life of a call.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Error, Index, Result};
+
+use crate::export::Library;
+use crate::family;
+use crate::row::{Action, Parameter, Row, Rows};
+
+/// What the rows of one `natives!` share.
+struct Chapter {
+    library: Library,
+    class: &'static str,
+    source: TokenStream,
+}
+
+pub fn expand(input: TokenStream) -> Result<TokenStream> {
+    let Rows { library, class, calls, rows } = syn::parse2(family::unroll(input)?)?;
+    let library = Library::find(library.as_ref())?;
+    let own_source = library.source();
+    let source = calls.map_or(quote!(crate::#own_source), ToTokens::into_token_stream);
+    let chapter = Chapter { class: library.class(class.as_ref())?, library, source };
+    Ok(rows
+        .iter()
+        .map(|row| chapter.native(row).unwrap_or_else(Error::into_compile_error))
+        .collect())
+}
+
+/// A variable of ours, which no row's expression can see.
+fn own(name: &str) -> syn::Ident {
+    syn::Ident::new(name, Span::mixed_site())
+}
+
+impl Parameter {
+    fn arg(&self) -> TokenStream {
+        let ty = &self.ty;
+        quote_spanned!(ty.span()=> <#ty as ::jcuda_bind::args::Arg>)
+    }
+
+    /// A signature infers no lifetimes, so those that the row leaves out are filled in.
+    fn java_type(&self) -> TokenStream {
+        let ty = &self.ty;
+        quote_spanned!(ty.span()=> <
+            <fn(&'call ()) -> #ty as ::jcuda_bind::native::Elision>::Filled
+            as ::jcuda_bind::args::Arg<'call>
+        >::Java)
+    }
+
+    fn rule(&self) -> TokenStream {
+        match &self.rule {
+            Some(rule) => quote_spanned!(rule.span()=> Into::into(#rule)),
+            None => quote_spanned!(self.ty.span()=> Into::into(())),
+        }
+    }
+}
+
+impl Chapter {
+    /// A closure that lowers the arguments and calls the C function.
+    fn c_call(&self, row: &Row) -> TokenStream {
+        let Row { name, symbol, reply, .. } = row;
+        let values = Vec::from_iter((0..row.parameters.len()).map(|i| own(&format!("value{i}"))));
+        let args = Vec::from_iter(row.parameters.iter().map(Parameter::arg));
+        let blanks = row.parameters.iter().map(|_| quote!(_));
+        let c_name = if row.is_renamed { symbol } else { name }.to_string();
+        let (source, symbol) = (&self.source, symbol.to_string());
+        let successor = row.successor.as_ref().map(ToString::to_string);
+        let successor = successor.map_or(quote!(None), |name| quote!(Some(#name)));
+        let returned = quote_spanned!(reply.span()=> <#reply as ::jcuda_bind::args::Returned>);
+        quote! {
+            |(#(#values,)*): &mut (#(#blanks,)*)| -> ::jcuda_bind::error::Result<#reply> {
+                #(let #values = #args::lower(#values)?;)*
+                // SAFETY: the declaration tests compare this signature with NVIDIA's headers, and
+                // each argument owns what it points at, with the size that its rule gave.
+                #returned::from_c(unsafe {
+                    ::jcuda_bind::cuda::call_cuda!(#source, #c_name, #symbol, #successor,
+                        (#(#values: #args::C),*) -> #returned::C)
+                })
+            }
+        }
+    }
+
+    fn action(&self, row: &Row, args: &syn::Ident) -> TokenStream {
+        match &row.action {
+            Action::Call => {
+                let call = self.c_call(row);
+                quote!(::jcuda_bind::native::act(&mut #args, #call))
+            }
+            Action::Around(function) => {
+                let call = self.c_call(row);
+                quote_spanned!(function.span()=> ::jcuda_bind::native::act_around(&mut #args, #function, #call))
+            }
+            Action::Instead(function) => {
+                quote_spanned!(function.span()=> ::jcuda_bind::native::act(&mut #args, #function))
+            }
+        }
+    }
+
+    fn native(&self, row: &Row) -> Result<TokenStream> {
+        let Row { method, parameters, reply, .. } = row;
+        let export = (self.library.export(self.class, method, parameters.len()))
+            .map_err(|complaint| Error::new(row.name.span(), complaint))?;
+        let (name, class) = (row.name.to_string(), self.class.replace('.', "/"));
+        let [jvm, call, taken, step, result] = ["jvm", "call", "args", "step", "result"].map(own);
+        let names = Vec::from_iter(parameters.iter().map(|parameter| &parameter.name));
+        let texts = names.iter().map(ToString::to_string);
+        let passed = (0..names.len()).map(|i| format_ident!("java{i}", span = Span::mixed_site()));
+        let (passed, indices) =
+            (Vec::from_iter(passed), Vec::from_iter((0..names.len()).map(Index::from)));
+        let args = Vec::from_iter(parameters.iter().map(Parameter::arg));
+        let java_types = parameters.iter().map(Parameter::java_type);
+        let rules = parameters.iter().map(Parameter::rule);
+        let (action, count) = (self.action(row, &taken), names.len());
+        // The core's calls are short enough for every nanosecond to show.
+        let (run, inline) = match self.library.entry.is_sibling() {
+            true => (quote!(run_shared), quote!()),
+            false => (quote!(run), quote!(#[inline(always)])),
+        };
+        Ok(quote! {
+            #[allow(non_snake_case, unused_variables, unsafe_code, dead_code)]
+            #[allow(mismatched_lifetime_syntaxes)]
+            #[allow(clippy::useless_conversion, clippy::unit_arg, clippy::let_unit_value)]
+            const _: () = {
+                static SITES: [::jcuda_bind::args::Site; #count] =
+                    [#(::jcuda_bind::args::Site { call: #name, name: #texts }),*];
+                static NATIVE: ::jcuda_bind::native::Native = ::jcuda_bind::native::Native {
+                    name: #name,
+                    parameters: &SITES,
+                    status_name: crate::STATUS_NAME,
+                };
+
+                // Tests look at the declarations alone, and so need no machine code.
+                #[cfg_attr(not(test), unsafe(export_name = #export))]
+                extern "system" fn entry<'call>(
+                    #jvm: ::jcuda_bind::jvm::Jvm<'call>,
+                    _class: usize,
+                    #(#passed: #java_types),*
+                ) -> <#reply as ::jcuda_bind::args::Reply<'call>>::Java {
+                    NATIVE.#run::<#reply>(#jvm, &mut ::jcuda_bind::native::body(#inline |#call| {
+                        #(let #names = #args::inspect(#call.at(&SITES[#indices]), #passed)?;)*
+                        let mut #taken =
+                            (#(#args::read(#call.at(&SITES[#indices]), #passed, #rules)?,)*);
+                        #call.begin();
+                        let #result = #action;
+                        #call.end(#result, &mut ::jcuda_bind::native::each(#inline |#step| {
+                            #(#step.apply(&mut #taken.#indices)?;)*
+                            Ok(())
+                        }))
+                    }))
+                }
+
+                ::jcuda_bind::base::declare!(JavaNative {
+                    class: #class,
+                    method: #method,
+                    descriptors: || vec![
+                        #(<#args::Java as ::jcuda_bind::jvm::JniType>::descriptor(),)*
+                        <<#reply as ::jcuda_bind::args::Reply>::Java
+                            as ::jcuda_bind::jvm::JniType>::descriptor(),
+                    ],
+                });
+            };
+        })
+    }
+}

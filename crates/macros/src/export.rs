@@ -1,0 +1,101 @@
+//! The classes of a library, and the names under which JNI looks for their methods.
+
+use std::path::Path;
+use std::{env, fs};
+
+use jcuda_base::catalogue::Entry;
+use proc_macro2::{Ident, Span};
+use syn::{Error, Result};
+
+pub struct Library {
+    pub entry: Entry,
+    /// For a sibling, natives.txt: on each line a class, a method and its descriptor.
+    listing: String,
+}
+
+impl Library {
+    /// The entry of this key, or else the one that the crate is named after.
+    pub fn find(key: Option<&Ident>) -> Result<Self> {
+        let fail = |message| Error::new(key.map_or(Span::call_site(), Ident::span), message);
+        let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+        let key = key.map_or(package.trim_start_matches("jcuda-").into(), Ident::to_string);
+        let entry = Entry::find(&key)
+            .ok_or_else(|| fail(format!("libraries.properties has no entry {key}")))?;
+        let mut listing = String::new();
+        if entry.is_sibling() {
+            let file = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default())
+                .join("natives.txt");
+            listing = fs::read_to_string(&file).map_err(|error| {
+                fail(format!("{}: {error}; tools.build.list_natives writes it", file.display()))
+            })?;
+        }
+        Ok(Self { entry, listing })
+    }
+
+    /// The full name of the class with this simple name, or of the first.
+    pub fn class(&self, name: Option<&Ident>) -> Result<&'static str> {
+        let mut classes = ["classes", "own"].into_iter().flat_map(|field| self.entry.list(field));
+        classes.find(|class| name.is_none_or(|name| name == simple(class))).ok_or_else(|| {
+            let span = name.map_or(Span::call_site(), Ident::span);
+            Error::new(span, format!("the entry {} has no such class", self.entry.0))
+        })
+    }
+
+    /// The static that stands for NVIDIA's library.
+    pub fn source(&self) -> Ident {
+        Ident::new(&self.entry.called().0.to_uppercase(), Span::call_site())
+    }
+
+    /// A sibling's name includes the parameters, so an old jar's other method cannot bind to it.
+    pub fn export(
+        &self,
+        class: &str,
+        method: &str,
+        arity: usize,
+    ) -> std::result::Result<String, String> {
+        let short = format!("Java_{}_{}", mangle(class), mangle(method));
+        if !self.entry.is_sibling() {
+            return Ok(short);
+        }
+        let start = format!("{} {method} (", simple(class));
+        let line = self.listing.lines().find_map(|line| line.strip_prefix(&start)?.split_once(')'));
+        let (parameters, _) = line.ok_or_else(|| format!("{class} has no native {method}"))?;
+        match count(parameters) {
+            needed if needed == arity => Ok(format!("{short}__{}", mangle(parameters))),
+            needed => Err(format!("{method} has {needed} parameters, not {arity}: {parameters}")),
+        }
+    }
+}
+
+fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+fn mangle(name: &str) -> String {
+    name.replace('_', "_1").replace(';', "_2").replace('[', "_3").replace(['.', '/'], "_")
+}
+
+/// The number of types in a descriptor's list.
+fn count(parameters: &str) -> usize {
+    let in_part =
+        |part: &str| part.find('L').map_or(part, |at| &part[..=at]).replace('[', "").len();
+    parameters.split(';').map(in_part).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Entry, Library};
+
+    #[test]
+    fn a_siblings_export_has_the_escaped_method_and_its_parameters() {
+        let listing = "JCufft plan_64 (Ljcuda/runtime/cudaStream_t;I[[JLjcuda/Pointer;)I".into();
+        let library = Library { entry: Entry("cufft"), listing };
+        let export = |method, arity| library.export("jcuda.jcufft.JCufft", method, arity);
+        assert_eq!(
+            export("plan_64", 4).unwrap(),
+            "Java_jcuda_jcufft_JCufft_plan_164__Ljcuda_runtime_cudaStream_1t_2I_3_3JLjcuda_Pointer_2"
+        );
+        assert!(export("plan_64", 3).unwrap_err().contains("has 4 parameters, not 3"));
+        assert!(export("plan", 4).unwrap_err().contains("has no native plan"));
+    }
+}

@@ -1,0 +1,73 @@
+//! The macros that turn rows into native methods. docs/architecture.md shows them in use.
+//!
+//! The code that they write carries the spans of the row, so the compiler's errors point there.
+
+mod emit;
+mod export;
+mod family;
+mod library;
+mod row;
+mod structs;
+
+use proc_macro::TokenStream;
+
+fn finish(result: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    result.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Makes a crate the library of its entry in the catalogue. It takes a `StatusName`.
+///
+/// This gives it `JNI_OnLoad`, `setLogLevel`, and the tests of its declarations. A sibling also gets
+/// NVIDIA's library as a static, named by its key in capitals.
+#[proc_macro]
+pub fn library(input: TokenStream) -> TokenStream {
+    finish(library::expand(input.into()))
+}
+
+/// Exports one native method for each row.
+///
+/// A row names the Java method, the C symbol if that differs, and what each parameter means. A type
+/// that needs a size or a count gets it in brackets, where the other parameters are in scope:
+///
+/// ```text
+/// cuMemcpyDtoH = cuMemcpyDtoH_v2(dst: HostOut[size], src: CUdeviceptr, size: usize);
+/// ```
+///
+/// The result is a status, unless `-> T` names another. `=> around(f)` hands the arguments and the C
+/// call to `f`, and `=> instead(f)` hands over the arguments alone. Either way outputs reach Java
+/// only if `f` succeeds.
+///
+/// | Before a row | Meaning |
+/// |---|---|
+/// | `#[method(name)]` | The Java method is not the row's name followed by `Native` |
+/// | `#[renamed]` | The symbol is a newer name of the call, which the headers do not lead to |
+/// | `#[until_13(successor)]` | CUDA 13 has removed the call |
+///
+/// | Before all rows | Meaning |
+/// |---|---|
+/// | `#![class(Name)]` | The class is not the first of the library's |
+/// | `#![calls(STATIC)]` | The functions are in another of NVIDIA's libraries |
+///
+/// A family of calls is one row in a loop. Loops nest, and `let` names a table for several of them.
+/// In a name, what stands in braces is pasted in, and `""` is nothing:
+///
+/// ```text
+/// let REAL = [(S, f32), (D, f64)];
+/// for (X, T) in REAL {
+///     cublas{X}scal = cublas{X}scal_v2(handle: cublasHandle, n: i32, alpha: ScalarIn<T>[handle],
+///         x: Device, incx: i32);
+/// }
+/// ```
+#[proc_macro]
+pub fn natives(input: TokenStream) -> TokenStream {
+    finish(emit::expand(input.into()))
+}
+
+/// Declares C structs, each carried by the Java class of the same name in the given package.
+///
+/// `Name in Class` declares a layout whose members are fields of another type's class: one member
+/// of a union, or a second form of the same struct.
+#[proc_macro]
+pub fn structs(input: TokenStream) -> TokenStream {
+    finish(structs::expand(input.into()))
+}

@@ -1,0 +1,128 @@
+//! The syntax of a row.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Error, Result, Token, Type, bracketed, parenthesized, parse_quote, token};
+
+use crate::family::pasted_name;
+
+pub struct Parameter {
+    pub name: Ident,
+    pub ty: Type,
+    pub rule: Option<TokenStream>,
+}
+
+pub enum Action {
+    Call,
+    Around(TokenStream),
+    Instead(TokenStream),
+}
+
+pub struct Row {
+    pub name: Ident,
+    pub method: String,
+    pub symbol: Ident,
+    pub is_renamed: bool,
+    pub successor: Option<Ident>,
+    pub parameters: Vec<Parameter>,
+    pub reply: Type,
+    pub action: Action,
+}
+
+#[derive(Default)]
+pub struct Rows {
+    /// The key in the catalogue, for a crate that is not named after it.
+    pub library: Option<Ident>,
+    pub class: Option<Ident>,
+    pub calls: Option<syn::Path>,
+    pub rows: Vec<Row>,
+}
+
+fn name_of(attribute: &Attribute) -> String {
+    attribute.path().get_ident().map(Ident::to_string).unwrap_or_default()
+}
+
+fn unknown(attribute: &Attribute) -> Error {
+    Error::new_spanned(attribute, "`natives!` has no such attribute")
+}
+
+impl Parse for Parameter {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let (name, _, ty): (Ident, Token![:], Type) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        let mut rule = None;
+        if input.peek(token::Bracket) {
+            let tokens;
+            bracketed!(tokens in input);
+            rule = Some(tokens.parse()?);
+        }
+        Ok(Self { name, ty, rule })
+    }
+}
+
+impl Parse for Action {
+    fn parse(input: ParseStream) -> Result<Self> {
+        if input.parse::<Option<Token![=>]>>()?.is_none() {
+            return Ok(Self::Call);
+        }
+        let (mode, function): (Ident, _);
+        mode = input.parse()?;
+        parenthesized!(function in input);
+        match &*mode.to_string() {
+            "around" => Ok(Self::Around(function.parse()?)),
+            "instead" => Ok(Self::Instead(function.parse()?)),
+            _ => Err(Error::new(mode.span(), "expected `around` or `instead`")),
+        }
+    }
+}
+
+impl Parse for Row {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let name = pasted_name(input)?;
+        let has_symbol = input.parse::<Option<Token![=]>>()?.is_some();
+        let symbol = if has_symbol { pasted_name(input)? } else { name.clone() };
+        let list;
+        parenthesized!(list in input);
+        let has_reply = input.parse::<Option<Token![->]>>()?.is_some();
+        let mut row = Self {
+            method: format!("{name}Native"),
+            name,
+            symbol,
+            is_renamed: false,
+            successor: None,
+            parameters: list.parse_terminated(Parameter::parse, Token![,])?.into_iter().collect(),
+            reply: if has_reply { input.parse()? } else { parse_quote!(()) },
+            action: input.parse()?,
+        };
+        input.parse::<Token![;]>()?;
+        for attribute in &attributes {
+            match &*name_of(attribute) {
+                "method" => row.method = attribute.parse_args_with(pasted_name)?.to_string(),
+                "renamed" => row.is_renamed = true,
+                "until_13" => row.successor = Some(attribute.parse_args_with(pasted_name)?),
+                "doc" => {}
+                _ => return Err(unknown(attribute)),
+            }
+        }
+        Ok(row)
+    }
+}
+
+impl Parse for Rows {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let mut all = Self::default();
+        for attribute in &input.call(Attribute::parse_inner)? {
+            match &*name_of(attribute) {
+                "library" => all.library = Some(attribute.parse_args()?),
+                "class" => all.class = Some(attribute.parse_args()?),
+                "calls" => all.calls = Some(attribute.parse_args()?),
+                _ => return Err(unknown(attribute)),
+            }
+        }
+        while !input.is_empty() {
+            all.rows.push(input.parse()?);
+        }
+        Ok(all)
+    }
+}

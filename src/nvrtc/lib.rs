@@ -1,0 +1,75 @@
+//! `jcuda.nvrtc.JNvrtc`.
+
+use jcuda_bind::args::Capacity::Queried;
+use jcuda_bind::cuda::NVRTC;
+use jcuda_bind::memory::CudaText;
+use jcuda_bind::prelude::*;
+
+jcuda_bind::library!(|_, code| nvrtcGetErrorString(code).ok()?.copy());
+
+handles!("jcuda/nvrtc": nvrtcProgram(usize));
+
+natives! {
+    nvrtcGetErrorString(result: i32) -> CudaText;
+    nvrtcVersion(major: Out<i32>, minor: Out<i32>);
+    nvrtcGetNumSupportedArchs(numArchs: OutOrZero<i32>);
+    nvrtcGetSupportedArchs(supportedArchs: OutNumbers<i32>[0]) => around(list_targets);
+    nvrtcCreateProgram(prog: Out<nvrtcProgram>, src: Text, name: Option<Text>, numHeaders: i32,
+        headers: Option<TextList>[with_nulls(exactly(numHeaders))],
+        includeNames: Option<TextList>[with_nulls(exactly(numHeaders))]);
+    nvrtcDestroyProgram(prog: InOut<nvrtcProgram>);
+    nvrtcCompileProgram(prog: nvrtcProgram, numOptions: i32,
+        options: Option<OptionList>[with_nulls(exactly(numOptions))]);
+    nvrtcAddNameExpression(prog: nvrtcProgram, name_expression: Text);
+    nvrtcGetLoweredName(prog: nvrtcProgram, name_expression: Text, lowered_name: OutText);
+
+    nvrtcGetProgramLogSize(prog: nvrtcProgram, logSizeRet: OutOrZero<usize>);
+    nvrtcGetProgramLog(prog: nvrtcProgram, log: OutChars[Queried])
+        => around(text(nvrtcGetProgramLogSize));
+    nvrtcGetPTXSize(prog: nvrtcProgram, ptxSizeRet: OutOrZero<usize>);
+    nvrtcGetPTX(prog: nvrtcProgram, ptx: OutChars[Queried]) => around(text(nvrtcGetPTXSize));
+    nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: OutOrZero<usize>);
+    nvrtcGetCUBIN(prog: nvrtcProgram, cubin: OutNumbers<u8>[0])
+        => around(sized_by(nvrtcGetCUBINSize));
+    nvrtcGetLTOIRSize(prog: nvrtcProgram, LTOIRSizeRet: OutOrZero<usize>);
+    nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: OutNumbers<u8>[0])
+        => around(sized_by(nvrtcGetLTOIRSize));
+    nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: OutOrZero<usize>);
+    nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: OutNumbers<u8>[0])
+        => around(sized_by(nvrtcGetOptiXIRSize));
+
+    // CUDA 13 has only the newer names, which give the same bytes in 12.
+    #[renamed]
+    nvrtcGetNVVMSize = nvrtcGetLTOIRSize(prog: nvrtcProgram, nvvmSizeRet: OutOrZero<usize>);
+    #[renamed]
+    nvrtcGetNVVM = nvrtcGetLTOIR(prog: nvrtcProgram, nvvm: OutNumbers<u8>[0])
+        => around(sized_by(nvrtcGetLTOIRSize));
+}
+
+functions! { NVRTC;
+    fn nvrtcGetErrorString(result: i32) -> CudaText;
+    fn nvrtcGetNumSupportedArchs(count: &mut i32);
+    fn nvrtcGetProgramLogSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetPTXSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetCUBINSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetLTOIRSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetOptiXIRSize(program: nvrtcProgram, size: &mut usize);
+}
+
+type ListTargets<'a> = (OutNumbers<'a, i32>,);
+
+fn list_targets<'a>(args: &mut ListTargets<'a>, list: Cuda<ListTargets<'a>>) -> Result {
+    args.0.require(output(nvrtcGetNumSupportedArchs)?)?;
+    list(args)
+}
+
+type SizeQuery = fn(nvrtcProgram, &mut usize) -> Result;
+type GetText<'a> = (nvrtcProgram, OutChars<'a>);
+
+/// NVRTC's getters take no size, so it is asked for first.
+fn text<'a>(size_of: SizeQuery) -> impl Fn(&mut GetText<'a>, Cuda<GetText<'a>>) -> Result {
+    move |args, get| {
+        args.1.reserve(output(|size| size_of(args.0, size))?)?;
+        get(args)
+    }
+}

@@ -1,0 +1,26 @@
+//! `jcuda.runtime.JCuda`, by chapter of CUDA's manual. It gives the same answers on CUDA 12 and 13.
+
+use jcuda_bind::cuda::RUNTIME;
+
+jcuda_bind::library!(|_, code| device::error_name(code));
+
+mod array;
+mod copy;
+mod device;
+mod graphics;
+mod memory;
+mod properties;
+mod stream;
+mod texture;
+mod unified;
+
+/// What every chapter uses.
+mod prelude {
+    pub use jcuda_bind::cuda::RUNTIME;
+    pub use jcuda_bind::prelude::*;
+
+    handles! { "jcuda/runtime":
+        cudaArray(usize), cudaEvent_t(usize), cudaGraphicsResource(usize),
+        cudaMipmappedArray(usize), cudaSurfaceObject(u64), cudaTextureObject(u64),
+    }
+}
