@@ -140,6 +140,10 @@ def windows_jdk() -> Path:
     return _gather("jdk/windows-x86_64", (pins.WINDOWS_JDK, {"Library/lib/jvm/*": "./"}))
 
 
+def pycparser() -> Path:
+    return _gather("pycparser", (pins.PYCPARSER, {"pycparser": "./"}))
+
+
 def actionlint() -> Path:
     return _gather("actionlint", (pins.ACTIONLINT, {"bin/actionlint": "./"}))
 

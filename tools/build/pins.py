@@ -214,6 +214,12 @@ CARGO_ZIGBUILD = wheels(
     x86="238a1ab54a95053a4eadc34775c81f795a8ad75f80bfed63f3f445f518102375",
     arm="07c5e3dcddf208500462ec927c556bb306cca2b533b0abe29446bffb63767b85",
 )
+# The recorder reads headers with it. The one wheel serves every platform.
+PYCPARSER = Wheel(
+    "pycparser==3.12",
+    LINUX_X86_64,
+    "a076f3f489b39b43ed13563a1dafe42447445bec2e294154ec5c57fcdda4c85e",
+)
 RATTLER = wheels(
     "py-rattler==0.30.0",
     x86="01f325df4a174af9f7ebdc286f2c8dcda71f9719d2c3a96c8d6768aa76714a6d",

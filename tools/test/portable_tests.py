@@ -93,7 +93,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     tests["docs/first-program.md"] = ROOT / "docs/first-program.md"
     for folder in classes:
         tests |= _tree("target/test-classes", folder)
-    for name in ("double", "recorder"):
+    for name in ("double", "recorder", "recorder-maths", "stand-ins"):
         tests |= _tree(f"target/testbed/{name}", TESTBED / name, lambda file: file[-2:] != ".c")
     theirs = _tree("target/testbed/stock", TESTBED / "stock", lambda name: name in core - {nvptx})
     theirs |= _tree("target/testbed/jars", TESTBED / "jars", lambda name: "natives" not in name)

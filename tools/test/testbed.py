@@ -43,18 +43,6 @@ def build_doubles(platform: Platform, testbed: Path) -> None:
     cached(testbed / "double", key, fill)
 
 
-def _build_recorder() -> None:
-    def fill(folder: Path) -> None:
-        report("Building the recorder")
-        recorder.build(folder)
-
-    cached(
-        TESTBED / "recorder",
-        digest(C_SOURCES, TOOLS / "test/recorder", TOOLS / "build/pins.py"),
-        fill,
-    )
-
-
 def _build_stand_ins() -> None:
     compiler = toolchain.c_compiler(HOST)
     key = digest(stand_ins.SOURCES, TOOLS / "test/stand_ins.py", stand_ins.MATHS, compiler)
@@ -80,12 +68,12 @@ def main() -> None:
         fetch.maths_headers(major)
     _link_real_libraries("cuda", lambda major: fetch.cuda(major) / "lib")
     build_doubles(HOST, TESTBED)
-    natives.build_unoptimised(PLANTED, TESTBED / "planted", "--features=jcuda-base/planted-panic")
+    natives.build_unoptimised(PLANTED, TESTBED / "planted", "--features=jcuda-bind/planted-panic")
     # The comparisons with stock JCuda run on this platform alone.
     if HOST == LINUX_X86_64:
         _link_real_libraries("maths", fetch.maths_libraries)
         published.unpack_stock_natives()
-        _build_recorder()
+        recorder.build()
         _build_stand_ins()
 
 

@@ -1,5 +1,5 @@
 """`python3 -m tools.test.recorder` builds the recording libraries by themselves."""
 
-from . import ROOT, build
+from . import build
 
-build(ROOT / "target/testbed/recorder")
+build()

@@ -150,7 +150,7 @@ def definition(function: Declaration) -> str:
     lines = [f"{function.text} {{", f'recorder_begin("{symbol}");', *inputs]
     lines += ["if (recorder_fills_outputs()) {", *outputs, *counts, "}"]
     lines += ["if (recorder_succeeds()) {", *effects_of(symbol), "}"]
-    return "\n".join([*lines, *_ending(symbol, function.type.result), "}\n"])
+    return "\n".join([*lines, *_ending(symbol, function.type.result.type), "}\n"])
 
 
 def signature(function: Declaration) -> str:

@@ -1,20 +1,31 @@
-"""Reads the types and functions that a preprocessed C header declares.
-
-Only shapes matter here. Sizes and offsets are left to the compiler of the generated code.
-"""
+"""Reads the types and functions that NVIDIA's headers declare, through `cc -E` and pycparser."""
 
 from __future__ import annotations
 
+import importlib
 import re
+import subprocess
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
-QUALIFIERS = {"typedef", "extern", "static", "inline", "const", "volatile", "restrict"}
-BASIC = {"void", "char", "short", "int", "long", "float", "double", "signed", "unsigned"}
-CLOSERS = {"(": ")", "[": "]", "{": "}"}
+from tools.build import fetch
+from tools.build.layout import ROOT
+
+SOURCES = ROOT / "java/src/test/c/recorder"
+# pycparser knows only standard C.
+GNU_WORDS = ["__attribute__(x)", "__asm__(x)", "__extension__", "__restrict", "__inline"]
+GNU_WORDS += ["__inline__"]
+GNU_TYPES = "typedef void *__builtin_va_list; typedef long double _Float128;\n"
+SCALARS = ("void", "char", "short", "double", "float", "long")
 
 
 @dataclass
 class Scalar:
+    """One of SCALARS, or `int`. The sign is left out."""
+
     name: str
 
 
@@ -22,11 +33,15 @@ class Scalar:
 class Pointer:
     target: Type
     to_const: bool
+    # Whether it is a parameter that was written as an array.
+    bracketed: bool = False
 
 
 @dataclass
 class Array:
     element: Type
+    # 0 unless it is a plain number.
+    length: int
 
 
 @dataclass
@@ -40,7 +55,7 @@ class Record:
 
 @dataclass
 class Function:
-    result: Type
+    result: Declaration
     parameters: list[Declaration]
 
 
@@ -51,114 +66,116 @@ Type = Scalar | Pointer | Array | Record | Function
 class Declaration:
     name: str
     type: Type
-    text: str
+    # The type's name as the header has it, without qualifiers and stars.
+    spelled: str
+    # The whole declaration, of a function only.
+    text: str = ""
 
 
-class _Parser:
-    def __init__(self, source: str) -> None:
-        self.tokens: list[str] = re.findall(r"\w+|\.\.\.|\S", re.sub(r"(?m)^#.*", "", source))
-        self.position = 0
+@cache
+def _pycparser(module: str) -> Any:
+    sys.path.insert(0, str(fetch.pycparser()))
+    return importlib.import_module(f"pycparser.{module}")
+
+
+def _spelling(node: Any) -> str:
+    while hasattr(node, "type"):
+        node = node.type
+    return str(node.names[-1] if hasattr(node, "names") else node.name or "")
+
+
+class _Types:
+    """Turns pycparser's nodes into the types above."""
+
+    def __init__(self) -> None:
         self.typedefs: dict[str, Type] = {}
         self.records: dict[str, Record] = {}
 
-    def peek(self) -> str:
-        return self.tokens[self.position]
+    def declaration(self, node: Any) -> Declaration:
+        return Declaration(node.name or "", self.of(node.type), _spelling(node))
 
-    def take(self) -> str:
-        self.position += 1
-        return self.tokens[self.position - 1]
+    def of(self, node: Any) -> Type:
+        match type(node).__name__:
+            case "TypeDecl":
+                return self.of(node.type)
+            case "IdentifierType":
+                basic = next((name for name in SCALARS if name in node.names), "int")
+                return self.typedefs.get(node.names[0], Scalar(basic))
+            case "Enum":
+                return Scalar("int")
+            case "PtrDecl":
+                return self.pointer(node)
+            case "ArrayDecl":
+                length = getattr(node.dim, "value", "")
+                return Array(self.of(node.type), int(length) if length.isdigit() else 0)
+            case "FuncDecl":
+                return self.function(node)
+        return self.record(node)
 
-    def accept(self, token: str) -> bool:
-        return self.peek() == token and bool(self.take())
+    def pointer(self, node: Any, bracketed: bool = False) -> Pointer:
+        return Pointer(self.of(node.type), "const" in getattr(node.type, "quals", ()), bracketed)
 
-    def skip_group(self) -> None:
-        closer = CLOSERS[self.take()]
-        while not self.accept(closer):
-            if self.peek() in CLOSERS:
-                self.skip_group()
-            else:
-                self.take()
+    def function(self, node: Any) -> Function:
+        parameters = []
+        for each in node.args.params if node.args else ():
+            if hasattr(each, "type"):  # An ellipsis has none.
+                parameters.append(self.declaration(each))
+                if type(each.type).__name__ == "ArrayDecl":
+                    parameters[-1].type = self.pointer(each.type, bracketed=True)
+        result = Declaration("return", self.of(node.type), _spelling(node))
+        return Function(result, [each for each in parameters if each.type != Scalar("void")])
 
-    def tagged(self, keyword: str) -> Type:
-        tag = "" if self.peek() == "{" else self.take()
-        if keyword == "enum":
-            if self.peek() == "{":
-                self.skip_group()
-            return Scalar("int")
-        record = Record(tag, keyword == "union")
-        if tag:
-            record = self.records.setdefault(tag, record)
-        if self.accept("{"):
-            while not self.accept("}"):
-                record.members += self.statement()
+    def record(self, node: Any) -> Record:
+        record = Record(node.name or "", type(node).__name__ == "Union")
+        if record.tag:
+            record = self.records.setdefault(record.tag, record)
+        if node.decls:
+            # A bit field has no address, and no call of JCuda's has one.
+            record.members = [self.declaration(each) for each in node.decls if not each.bitsize]
         return record
 
-    def specifiers(self) -> tuple[Type, bool]:
-        found: Type | None = None
-        const = False
-        while True:
-            token = self.peek()
-            if token in QUALIFIERS:
-                const |= self.take() == "const"
-            elif token in BASIC:
-                found = Scalar(self.take())
-            elif token in ("struct", "union", "enum"):
-                found = self.tagged(self.take())
-            elif found is None:
-                found = self.typedefs.get(self.take(), Scalar(token))
-            else:
-                return found, const
 
-    def declarator(self, base: Type, const: bool, start: int) -> Declaration:
-        while self.accept("*"):
-            base, const = Pointer(base, const), self.accept("const")
-        is_function_pointer = self.accept("(") and self.accept("*")
-        name = self.take() if self.peek().isidentifier() else ""
-        if is_function_pointer:
-            self.take()
-        if self.accept("("):
-            base = Function(base, self.parameters())
-        while self.peek() == "[":
-            self.skip_group()
-            base = Array(base)
-        if is_function_pointer:
-            base = Pointer(base, False)
-        return Declaration(name, base, " ".join(self.tokens[start : self.position]))
+@dataclass(frozen=True)
+class Headers:
+    """Some header files of one major version of CUDA, read together."""
 
-    def parameters(self) -> list[Declaration]:
-        found = []
-        while not self.accept(")"):
-            start = self.position
-            found.append(self.declarator(*self.specifiers(), start))
-            self.accept(",")
-        return [parameter for parameter in found if parameter.text != "void"]
+    version: int
+    files: tuple[str, ...]
 
-    def statement(self) -> list[Declaration]:
-        start = self.position
-        base, const = self.specifiers()
-        found = [self.declarator(base, const, start)]
-        while self.accept(","):
-            found.append(self.declarator(base, const, start))
-        if self.peek() == "{":
-            self.skip_group()
-            return []
-        if self.accept(":"):
-            # A bit field has no address, and no call of JCuda's has one.
-            found = []
-        while self.take() != ";":
-            pass
-        if self.tokens[start] == "typedef":
-            self.typedefs.update((each.name, each.type) for each in found)
-            return []
+    def compiler(self) -> list[str]:
+        command = ["cc", f"-I{SOURCES}", f"-I{SOURCES.parent / 'include'}"]
+        for folder in (fetch.cuda(self.version), fetch.maths_headers(self.version)):
+            command += ["-isystem", str(folder / "include")]
+        return command
+
+    def includes(self) -> str:
+        return "".join(f"#include <{name}>\n" for name in self.files)
+
+    def preprocess(self, further: str = "", *options: str) -> str:
+        command = [*self.compiler(), "-std=c99", "-E", "-P", *options, "-xc", "-"]
+        command += [f"-D{word}=" for word in GNU_WORDS]
+        return subprocess.run(
+            command, input=self.includes() + further, text=True, stdout=subprocess.PIPE, check=True
+        ).stdout
+
+    def functions(self) -> dict[str, Declaration]:
+        """Those that are declared and not defined, by symbol."""
+        source = GNU_TYPES + re.sub(r"(?m)^\s*#.*", "", self.preprocess())
+        types, found = _Types(), {}
+        for node in _pycparser("c_parser").CParser().parse(source).ext:
+            if type(node).__name__ == "Typedef":
+                types.typedefs[node.name] = types.of(node.type)
+            elif type(node).__name__ == "Decl":
+                declaration = types.declaration(node)
+                if isinstance(declaration.type, Function):
+                    declaration.text = _pycparser("c_generator").CGenerator().visit(node)
+                    found[node.name] = declaration
         return found
 
-
-def functions(source: str) -> list[Declaration]:
-    """The functions that the source declares without defining them, each once."""
-    parser = _Parser(source)
-    found = {}
-    while parser.position < len(parser.tokens):
-        for declaration in parser.statement():
-            if isinstance(declaration.type, Function):
-                found[declaration.name] = declaration
-    return list(found.values())
+    def symbols(self, declared: Iterable[str]) -> dict[str, str]:
+        """For each name that a C program may call, the symbol that the headers make of it."""
+        known = set(declared)
+        macros = re.findall(r"#define (cu\w+) ", self.preprocess("", "-dM"))
+        probes = "".join(f'"{name}" {name}\n' for name in sorted({*macros, *known}))
+        pairs = re.findall(r'"(cu\w+)" (\w+)', self.preprocess(probes))
+        return {name: symbol for name, symbol in pairs if symbol in known}

@@ -13,7 +13,7 @@ typedef struct {
   // The test counts this up whenever it starts afresh.
   uint64_t round;
   uint64_t log_length;
-  char presets[4096];
+  char presets[1 << 16];
   char log[1 << 20];
 } Journal;
 
@@ -32,16 +32,20 @@ static void open_journal(void) {
   close(file);
 }
 
-static bool find_preset(const char* symbol, const char* path, uint64_t* value) {
+static const char* find_preset(const char* symbol, const char* path) {
   char key[256];
   int length = snprintf(key, sizeof key, "\n%s %s ", symbol, path);
   const char* line = strstr(journal->presets, key);
-  if (line) *value = strtoull(line + length, NULL, 16);
-  return line;
+  return line ? line + length : NULL;
 }
 
+const char* recorder_preset_text(const char* path) { return find_preset(current_symbol, path); }
+
 bool recorder_preset(const char* path, uint64_t* value) {
-  return find_preset(current_symbol, path, value) || find_preset("*", path, value);
+  const char* text = recorder_preset_text(path);
+  if (!text) text = find_preset("*", path);
+  if (text) *value = strtoull(text, NULL, 16);
+  return text;
 }
 
 uint64_t recorder_round(void) { return journal->round; }

@@ -1,4 +1,4 @@
-// What the generated functions of the recording libcuda and libcudart are made of.
+// What the generated functions of the recording libraries are made of.
 //
 // A test and the recorder share the file that CUDA_RECORDER_FILE names. In it the test leaves
 // presets, a line each, and the recorder leaves its log:
@@ -7,6 +7,10 @@
 //   cuCtxGetFlags flags 0    preset: the value of an output, in hex
 //   * scribble 1             preset: a call that fails overwrites its outputs all the same
 //   * captured 1             preset: a host function runs on each cuGraphLaunch, and not at once
+//
+//   cufftPlanMany n< c       preset for a maths library: log 12 bytes behind this parameter
+//   cufftCreate handle> 0700 preset for a maths library: store these bytes there, even on failure
+//   cufftCreate return> 05   preset for a maths library: the first bytes of the result
 //
 //   call cuMemAlloc_v2       log: a call begins
 //   in bytesize 0x...        log: a number, in two digits for each byte of its C type
@@ -48,6 +52,7 @@ int recorder_end(void);
 bool recorder_succeeds(void);
 bool recorder_fills_outputs(void);
 bool recorder_preset(const char* path, uint64_t* value);
+const char* recorder_preset_text(const char* path);
 uint64_t recorder_round(void);
 void recorder_print(const char* format, ...) __attribute__((format(printf, 1, 2)));
 const char* recorder_path(const char* format, ...) __attribute__((format(printf, 1, 2)));
@@ -78,6 +83,10 @@ void recorder_ranges(const char* path, void** table, size_t count, const size_t*
 void recorder_jit(const char* path, void** table, size_t count, const void* keys);
 void recorder_keep_linker_options(size_t count, const void* keys, void** table);
 void recorder_write_linker_logs(void);
+
+// plain.c: the maths libraries. Each parameter is passed as an ARGUMENT, and NULL ends them.
+#define ARGUMENT(name) #name, &name, sizeof name
+void recorder_call(const char* symbol, void* result, size_t result_size, ...);
 
 // callbacks.c
 void recorder_run_host_function(void (*function)(void*), void* data);

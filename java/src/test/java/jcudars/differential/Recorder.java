@@ -16,16 +16,17 @@ import java.util.List;
 import java.util.Map;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
+import jcudars.harness.MathsLibrary;
 import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
 
-/** A child's side of the recording libcuda and libcudart. The protocol is in recorder.h. */
+/** A child's side of the recording libraries. The protocol is in recorder.h. */
 public final class Recorder {
   private static final String FILE = "recorder.journal";
   private static final int ROUND = 0;
   private static final int LOG_LENGTH = 8;
   private static final int PRESETS = 16;
-  private static final int LOG = PRESETS + 4096;
+  private static final int LOG = PRESETS + (1 << 16);
   private static final int SIZE = LOG + (1 << 20);
 
   private final ByteBuffer journal;
@@ -42,17 +43,28 @@ public final class Recorder {
     }
   }
 
-  /** Puts the recorder in the place of a child's driver and runtime. */
+  /** Puts the recorder in the place of a child's driver, runtime and maths libraries. */
   public static Child under(Child child, int runtimeVersion) {
     assumeTrue(
         Platform.name().equals("linux-x86_64") && !Platform.isEmulated(),
         "The recorder is built for Linux x86-64 only");
+    child.on(Backend.DOUBLE, runtimeVersion);
+    MathsLibrary.all().forEach(library -> child.library(library, maths(runtimeVersion)));
     return child
-        .on(Backend.DOUBLE, runtimeVersion)
+        .onlyRecorded()
         .driver(folder().resolve(Platform.driverFile()))
         .runtime(folder().resolve(runtimeVersion + "/" + Platform.runtimeFile(runtimeVersion)))
         .environment("CUDA_RECORDER_FILE", FILE)
         .options("--add-opens=java.base/java.nio=ALL-UNNAMED");
+  }
+
+  /** The folder of the recording maths libraries of CUDA 12 or 13. */
+  public static Path maths(int version) {
+    return mathsFolder().resolve(Integer.toString(version));
+  }
+
+  public static Path mathsFolder() {
+    return Testbed.path("recorder-maths");
   }
 
   static Path folder() {

@@ -13,8 +13,8 @@ import jcuda.driver.JITOptions;
 public final class Reflection {
   public static final Field NATIVE_POINTER = field(NativePointerObject.class, "nativePointer");
   public static final Field BYTE_OFFSET = field(Pointer.class, "byteOffset");
-  static final Field BUFFER = field(Pointer.class, "buffer");
-  static final Field POINTERS = field(Pointer.class, "pointers");
+  public static final Field BUFFER = field(Pointer.class, "buffer");
+  public static final Field POINTERS = field(Pointer.class, "pointers");
   static final Field JIT_OPTIONS = field(JITOptions.class, "map");
   private static final Field BUFFER_ADDRESS = field(Buffer.class, "address");
 
@@ -69,7 +69,7 @@ public final class Reflection {
     }
   }
 
-  private static Field field(Class<?> type, String name) {
+  public static Field field(Class<?> type, String name) {
     try {
       Field field = type.getDeclaredField(name);
       field.setAccessible(true);

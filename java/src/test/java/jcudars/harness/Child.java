@@ -57,6 +57,7 @@ public final class Child {
   private Jdk jdk = Jdk.first();
   private boolean checker = true;
   private boolean checksValues = true;
+  private boolean recorded;
   private int timeoutSeconds = TIMEOUT_SECONDS;
 
   private Child(boolean runsMethod, List<String> start, String... arguments) {
@@ -200,6 +201,12 @@ public final class Child {
     return this;
   }
 
+  /** Says that its libraries do no real work, which coverage counts apart. */
+  public Child onlyRecorded() {
+    recorded = true;
+    return this;
+  }
+
   public Child timeoutSeconds(int seconds) {
     timeoutSeconds = seconds;
     return this;
@@ -257,7 +264,7 @@ public final class Child {
     Outcome outcome =
         new Outcome(process.waitFor(), new String(Files.readAllBytes(output), UTF_8), !ended);
     if (countsAsCoverage() && outcome.passed()) {
-      CallLog.collectFrom(work);
+      CallLog.of(backend, recorded).collectFrom(work);
     }
     return outcome;
   }

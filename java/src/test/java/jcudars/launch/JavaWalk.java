@@ -33,13 +33,13 @@ final class JavaWalk {
     for (int i = 0; i <= LAUNCHES_BEFORE_USE; i++) {
       ok(launch(idle, 1));
     }
-    assertEquals(1, lanes().size());
+    assertEquals(1, blocks().size());
   }
 
   /** Where the walk leaves its results. The thread that called {@link #load} has the first. */
-  static List<ByteBuffer> lanes() {
+  static List<ByteBuffer> blocks() {
     try {
-      Field field = Class.forName(CLASS).getDeclaredField("LANES");
+      Field field = Class.forName(CLASS).getDeclaredField("BLOCKS");
       field.setAccessible(true);
       return Stream.of((ByteBuffer[]) field.get(null)).filter(Objects::nonNull).toList();
     } catch (ReflectiveOperationException e) {

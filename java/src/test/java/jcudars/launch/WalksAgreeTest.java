@@ -69,12 +69,12 @@ class WalksAgreeTest {
     JavaWalk.load();
     for (Sample sample : samples) {
       assertEquals(sample.isCommon, JavaWalk.accepts(sample.list));
-      ByteBuffer lane = JavaWalk.lanes().get(0);
-      lane.putLong(JavaWalk.FIRST_CELL, 0);
+      ByteBuffer block = JavaWalk.blocks().get(0);
+      block.putLong(JavaWalk.FIRST_CELL, 0);
       assertArrives(sample);
       assertEquals(
           addressOf(sample.echo.out),
-          lane.getLong(JavaWalk.FIRST_CELL),
+          block.getLong(JavaWalk.FIRST_CELL),
           "The launch did not call the Java walk");
     }
   }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,7 +20,15 @@ import jcudars.differential.Arguments.Slot;
 import jcudars.differential.Reflection;
 
 /** One bad value, for one argument or for a member or an element within it. */
-record Mutation(String path, String name, Supplier<Object> value) {
+public record Mutation(String path, String name, Supplier<Object> value) {
+  /** What a bad value may be met with. */
+  public static final Set<Class<?>> REFUSALS =
+      Set.of(
+          NullPointerException.class,
+          IllegalArgumentException.class,
+          ArrayIndexOutOfBoundsException.class,
+          UnsupportedOperationException.class);
+
   private static final List<Integer> INTS =
       List.of(0, -1, 1 << 20, Integer.MIN_VALUE, Integer.MAX_VALUE);
   private static final List<Long> LONGS =
@@ -62,7 +71,7 @@ record Mutation(String path, String name, Supplier<Object> value) {
           entry("a log of huge size", options -> log(options, new byte[8], Integer.MAX_VALUE)),
           entry("an empty log", options -> log(options, new byte[0], 0)));
 
-  static List<Mutation> of(Slot slot) {
+  public static List<Mutation> of(Slot slot) {
     List<Mutation> found = new ArrayList<>();
     Class<?> type = slot.type();
     String path = slot.path();

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,12 +32,6 @@ final class Sweep {
   private static final long SEED = 20_240_612;
   private static final int PAIRS_PER_METHOD = 12;
   private static final int MANY_LAUNCHES = 5000;
-  private static final Set<Class<?>> REFUSALS =
-      Set.of(
-          NullPointerException.class,
-          IllegalArgumentException.class,
-          ArrayIndexOutOfBoundsException.class,
-          UnsupportedOperationException.class);
 
   private final Recorder recorder = new Recorder();
   private final Random random = new Random(SEED);
@@ -121,7 +114,7 @@ final class Sweep {
     own.forEach(entry -> findOverruns(entry, before, found));
     if (reply.thrown() != null) {
       // The helper align is plain Java, and divides by its argument.
-      if (!REFUSALS.contains(reply.thrown().getClass()) && !call.name().equals("align")) {
+      if (!Mutation.REFUSALS.contains(reply.thrown().getClass()) && !call.name().equals("align")) {
         found.put("threw", reply.thrown());
       } else if (mutations.stream().anyMatch(Mutation::isTable) && !own.isEmpty()) {
         changes.clear();

@@ -24,8 +24,8 @@ import jcudars.harness.Device;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The Java walk fills memory that is used again and again, by one thread after another. */
-class LanesTest {
-  private static final int MOST_LANES = 256;
+class ParameterBlocksTest {
+  private static final int MOST_BLOCKS = 256;
   private static final int CELLS = 64;
 
   private CUcontext context;
@@ -53,7 +53,7 @@ class LanesTest {
   }
 
   @ChildTest
-  void slotsBeyondAFullLanePointAtZeroes() {
+  void slotsBeyondAFullBlockPointAtZeroes() {
     int[] sizes = new int[CELLS + 2];
     Arrays.fill(sizes, 1);
     Echo echo = new Echo(sizes);
@@ -68,7 +68,7 @@ class LanesTest {
   }
 
   @ChildTest(timeoutSeconds = 60)
-  void aThreadThatEndsPassesItsLaneOn() {
+  void aThreadThatEndsPassesItsBlockOn() {
     Echo echo = new Echo(4, 4);
     Runnable launches =
         () -> {
@@ -77,19 +77,19 @@ class LanesTest {
           assertArrayEquals(bytesOf(1, 2), echo.run(scalar(1), scalar(2)));
         };
     onOwnThreads(List.of(launches));
-    // A thread gives its lane up a moment after Java has seen it end.
+    // A thread gives its block up a moment after Java has seen it end.
     eventually(
         () -> {
-          int before = JavaWalk.lanes().size();
+          int before = JavaWalk.blocks().size();
           onOwnThreads(List.of(launches));
-          return JavaWalk.lanes().size() == before && before < MOST_LANES;
+          return JavaWalk.blocks().size() == before && before < MOST_BLOCKS;
         },
-        "A new thread takes a vacant lane");
+        "A new thread takes a vacant block");
   }
 
   @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 120)
-  void threadsBeyondTheLastLaneStillLaunch() {
-    int threads = MOST_LANES + 4;
+  void threadsBeyondTheLastBlockStillLaunch() {
+    int threads = MOST_BLOCKS + 4;
     Echo echo = new Echo(4);
     AtomicInteger right = new AtomicInteger();
     Phaser allHaveLaunched = new Phaser(threads);
@@ -107,7 +107,7 @@ class LanesTest {
         };
     onOwnThreads(Collections.nCopies(threads, launch));
     assertEquals(threads, right.get());
-    assertEquals(MOST_LANES, JavaWalk.lanes().size());
+    assertEquals(MOST_BLOCKS, JavaWalk.blocks().size());
   }
 
   /** A real driver would need two devices for this. */

@@ -11,6 +11,7 @@ import static jcuda.runtime.JCuda.cudaMalloc;
 import static jcuda.runtime.JCuda.cudaStreamCreate;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -22,9 +23,10 @@ import jcuda.jcublas.cublasHandle;
 import jcuda.runtime.cudaStream_t;
 import jcudars.differential.Recorder;
 import jcudars.differential.Reflection;
+import jcudars.harness.Api;
 
-/** The child of {@link JCublasTest}. */
-final class JCublasCalls {
+/** The child of {@link StockSiblingTest}. */
+final class StockSiblingCalls {
   private static final int SIZE = 256;
 
   private final Recorder recorder = new Recorder();
@@ -35,7 +37,15 @@ final class JCublasCalls {
 
   private final long hostAddress = Reflection.addressOf(hostMemory);
 
-  void deviceMemoryFromBothApis() {
+  void all() {
+    deviceMemoryFromBothApis();
+    pinnedMemoryFromBothApis();
+    pointerThatHeldOtherMemoryBefore();
+    stream();
+    assertNull(System.getProperty(Api.valueOf("cublas").property("path")), "our JCublas2");
+  }
+
+  private void deviceMemoryFromBothApis() {
     CUdeviceptr fromDriver = new CUdeviceptr();
     Pointer fromRuntime = new Pointer();
     recorder.start(List.of("* dptr 7a0000001000", "* devPtr 7a0000002000"));
@@ -46,7 +56,7 @@ final class JCublasCalls {
     assertCublasReceives(0x7a0000002000L, fromRuntime);
   }
 
-  void pinnedMemoryFromBothApis() {
+  private void pinnedMemoryFromBothApis() {
     Pointer fromDriver = new Pointer();
     Pointer fromRuntime = new Pointer();
     recorder.start(List.of(hostMemoryAs("pp"), hostMemoryAs("pHost")));
@@ -56,7 +66,7 @@ final class JCublasCalls {
     for (Pointer pinned : List.of(fromDriver, fromRuntime)) {
       assertCublasReceives(hostAddress, pinned);
       pinned.getByteBuffer().put(12, new byte[] {1, 2, 3, 4});
-      recorder.start(List.of());
+      recorder.start(List.of("cublasSetVector x< 4"));
       ok(cublasSetVector(1, Float.BYTES, pinned.withByteOffset(12), 1, new Pointer(), 1));
       assertEquals(hostAddress + 12, received("x"));
       assertEquals("@0:01020304", given().get("x*"));
@@ -64,7 +74,7 @@ final class JCublasCalls {
     }
   }
 
-  void pointerThatHeldOtherMemoryBefore() {
+  private void pointerThatHeldOtherMemoryBefore() {
     CUdeviceptr reused = new CUdeviceptr().withByteOffset(64);
     recorder.start(List.of(hostMemoryAs("dptr")));
     ok(cuMemAllocManaged(reused, SIZE, CUmemAttach_flags.CU_MEM_ATTACH_HOST));
@@ -75,14 +85,14 @@ final class JCublasCalls {
     assertCublasReceives(0x7a0000003000L, reused);
   }
 
-  void stream() {
+  private void stream() {
     cudaStream_t stream = new cudaStream_t();
     recorder.start(List.of("* pStream 7a0000004000"));
     ok(cudaStreamCreate(stream));
 
     recorder.start(List.of());
     ok(cublasSetStream(handle, stream));
-    assertEquals(0x7a0000004000L, received("stream"));
+    assertEquals(0x7a0000004000L, received("streamId"));
   }
 
   private String hostMemoryAs(String output) {
