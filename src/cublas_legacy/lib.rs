@@ -1,0 +1,3 @@
+//! `jcuda.jcublas.JCublas`.
+
+jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcublas/cublasStatus"));

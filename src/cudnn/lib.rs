@@ -1,0 +1,3 @@
+//! `jcuda.jcudnn.JCudnn`.
+
+jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"));

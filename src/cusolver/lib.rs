@@ -1,0 +1,3 @@
+//! `jcuda.jcusolver.JCusolver`.
+
+jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcusolver/cusolverStatus"));

@@ -1,0 +1,3 @@
+//! `jcuda.jcusparse.JCusparse`.
+
+jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcusparse/cusparseStatus"));
