@@ -1,3 +1,20 @@
 //! `jcuda.jcudnn.JCudnn`.
 
+mod arguments;
+mod attention;
+mod attributes;
+mod context;
+mod convolution;
+mod graph;
+mod handles;
+mod layers;
+mod lengths;
+mod logger;
+mod normalization;
+mod queries;
+mod ranking;
+mod scalars;
+mod sequences;
+mod tensors;
+
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"));

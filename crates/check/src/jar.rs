@@ -11,7 +11,7 @@ use super::{CStruct, JavaClass, JavaNative, path};
 const OWN_CLASS: &str = "jcuda/LaunchWalk";
 
 /// Java fields that no C member is declared for.
-const UNMAPPED_FIELDS: [&str; 5] = [
+const UNMAPPED_FIELDS: [&str; 9] = [
     // `HostNode` reads these by itself.
     "jcuda/driver/CUDA_HOST_NODE_PARAMS.fn",
     "jcuda/driver/CUDA_HOST_NODE_PARAMS.userData",
@@ -20,6 +20,11 @@ const UNMAPPED_FIELDS: [&str; 5] = [
     // Deprecated, and gone from C's struct.
     "jcuda/runtime/cudaPointerAttributes.isManaged",
     "jcuda/runtime/cudaPointerAttributes.memoryType",
+    // cuDNN gives them no meaning, and JCudnn's constructors leave them null.
+    "jcuda/jcudnn/cudnnConvolutionBwdDataAlgoPerf.reserved",
+    "jcuda/jcudnn/cudnnConvolutionBwdFilterAlgoPerf.reserved",
+    "jcuda/jcudnn/cudnnConvolutionFwdAlgoPerf.reserved",
+    "jcuda/jcudnn/cudnnDebug.reserved",
 ];
 
 /// Splits a method's descriptor into those of its parameters and its result.

@@ -36,12 +36,14 @@ pub use param::{Param, Site};
 pub use pointer::{Memory, OutHost, Pointer, Target};
 pub use reply::{Reply, Returned, Void};
 pub use scalar::{
-    ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Untyped, of_type, of_width,
+    ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Typed, Untyped, of_type, of_width,
 };
 pub use shareable::{OutShareable, Shareable};
 pub use span::{Access, Span, Timing, queued, rows};
 pub use text::{Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList};
-pub use value::{Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Value, query_version};
+pub use value::{
+    Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Value, for_callback, query_version,
+};
 pub use width::{Number, Width, bytes_of};
 
 /// What the macros of this module expand to.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use super::{Arg, Cuda, Failed, ObjectArg, Param, Succeeded};
+use super::{Arg, Cuda, Failed, ObjectArg, Param, Site, Succeeded};
 use crate::cuda::constants::CUDA_ERROR_INVALID_VALUE;
 use crate::error::{Exception, Failure, Result};
 use crate::jvm::{Array, Jvm, Obj, Passed, Reference};
@@ -79,6 +79,12 @@ pub fn new_object<'a, T: Create>(
 ) -> Result<Obj<'a, T::Class>> {
     let object = T::create(at.jvm)?;
     value.store(&object, at, done).map(|()| object)
+}
+
+/// A struct that CUDA has given to a callback, as a new object.
+pub fn for_callback<'a, T: Create>(value: &T, jvm: Jvm<'a>) -> Result<Obj<'a, T::Class>> {
+    static SITE: Site = Site { call: "a callback", name: "argument" };
+    new_object(value, Param::new(jvm, &SITE), &super::arg::for_new_object())
 }
 
 /// A struct that is passed to CUDA, or returned to Java, by value.
@@ -185,6 +191,13 @@ pub struct OptionalOut<'a, T: Value, const ZERO_ON_FAILURE: bool = false>(
     T,
 );
 
+impl<T: Value, const ZERO: bool> OptionalOut<'_, T, ZERO> {
+    /// What CUDA writes, whether or not Java gets it.
+    pub fn value(&mut self) -> &mut T {
+        self.0.as_mut().map_or(&mut self.1, |output| &mut output.value)
+    }
+}
+
 impl<'a, T: Value, const ZERO: bool> Arg<'a> for OptionalOut<'a, T, ZERO> {
     type Java = Passed<'a, T::Class>;
     type Known = ();
@@ -198,7 +211,7 @@ impl<'a, T: Value, const ZERO: bool> Arg<'a> for OptionalOut<'a, T, ZERO> {
         Ok(Self(Arg::read(at, java, ())?, T::zeroed()))
     }
     fn lower(&mut self) -> Result<*mut T> {
-        self.0.as_mut().map_or(Ok(&raw mut self.1), ObjectArg::to_c)
+        Ok(self.value())
     }
     fn commit(&mut self, done: &Succeeded) -> Result {
         self.0.commit(done)

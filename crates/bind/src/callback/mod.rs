@@ -6,6 +6,7 @@ mod occupancy;
 mod registry;
 mod stream;
 
+pub use dispatch::{Call, dispatch};
 pub use graph::{
     CUDA_HOST_NODE_PARAMS, CUhostFn, HostNode, OutHostNode, forget_executable, hold_through_launch,
 };
@@ -20,7 +21,7 @@ use crate::error::Result;
 use crate::jvm::{Global, Obj, Reference};
 
 /// An argument that is handed back to Java later, as the very same object.
-pub struct Retained<'a, C>(Obj<'a, C>);
+pub struct Retained<'a, C>(pub Obj<'a, C>);
 
 impl<'a, C: Reference> ObjectArg<'a> for Retained<'a, C> {
     type Class = C;
