@@ -6,6 +6,7 @@ use jcuda_bind::cuda::{DRIVER, driver};
 
 jcuda_bind::library!(|_, code| driver::error_name(code));
 
+mod addresses;
 mod array;
 mod context;
 mod copy;
@@ -17,6 +18,7 @@ mod launch;
 mod libraries;
 mod memory;
 mod module;
+mod reasons;
 mod stream;
 mod texture;
 mod unified;

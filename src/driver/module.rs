@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::prelude::*;
+use super::reasons::{explained, is_about_the_code, log_of_loading};
 use jcuda_bind::cuda::Held;
+use jcuda_bind::settings;
 use jcuda_bind::sync::lock;
 
 natives! {
-    cuModuleLoad(module: Out<CUmodule>, fname: Path);
-    cuModuleLoadData(module: Out<CUmodule>, image: ImageBytes);
-    cuModuleLoadFatBinary(module: Out<CUmodule>, fatCubin: ImageBytes);
+    cuModuleLoad(module: Out<CUmodule>, fname: Path) => around(load_file);
+    cuModuleLoadData(module: Out<CUmodule>, image: ImageBytes) => around(load_bytes);
+    cuModuleLoadFatBinary(module: Out<CUmodule>, fatCubin: ImageBytes) => around(load_bytes);
     cuModuleLoadDataEx(phMod: Out<CUmodule>, p: Image, numOptions: u32,
         options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions])
         => around(load_raw);
@@ -37,7 +39,7 @@ type Keys<'a> = Held<'a, *mut i32>;
 type Values<'a> = Held<'a, *mut Opaque>;
 
 functions! { DRIVER;
-    fn cuModuleLoadDataEx(module: &mut CUmodule, image: Held<Opaque>, count: u32, keys: Keys,
+    pub fn cuModuleLoadDataEx(module: &mut CUmodule, image: Held<Opaque>, count: u32, keys: Keys,
         values: Values);
     fn cuLinkCreate = cuLinkCreate_v2(count: u32, keys: Keys, values: Values,
         state: &mut CUlinkState);
@@ -47,24 +49,51 @@ functions! { DRIVER;
         count: u32, keys: Keys, values: Values);
 }
 
+/// Passes the result of a load on, with the reason for a failure.
+fn loaded<'a>(result: Result, image: &mut impl Arg<'a, C = Opaque>, at: Param) -> Result {
+    let has_log = is_about_the_code(&result);
+    explained(at.call(), result, || log_of_loading(image.held().ok().filter(|_| has_log)?, at))
+}
+
+type LoadFile<'a> = (Out<'a, CUmodule>, Path);
+
+fn load_file<'a>(args: &mut LoadFile<'a>, load: Cuda<LoadFile<'a>>) -> Result {
+    let (result, at) = (load(args), args.0.at);
+    let is_read = settings::debug() && is_about_the_code(&result);
+    match is_read.then(|| Image::of_file(&args.1.as_str(), at)).flatten() {
+        Some(mut image) => loaded(result, &mut image, at),
+        None => explained(at.call(), result, || None),
+    }
+}
+
+type LoadBytes<'a> = (Out<'a, CUmodule>, ImageBytes<'a>);
+
+fn load_bytes<'a>(args: &mut LoadBytes<'a>, load: Cuda<LoadBytes<'a>>) -> Result {
+    loaded(load(args), &mut args.1, args.0.at)
+}
+
 type LoadRaw<'a> = (Out<'a, CUmodule>, Image<'a>, u32, Numbers<i32>, RawJitValues<'a>);
 
 fn load_raw<'a>(args: &mut LoadRaw<'a>, load: Cuda<LoadRaw<'a>>) -> Result {
     let (.., Numbers(keys), values) = args;
     values.check(keys)?;
-    load(args)
+    loaded(load(args), &mut args.1, args.0.at)
 }
 
 fn load((module, image, options): &mut (Out<CUmodule>, Image, JitOptions)) -> Result {
-    options.with(|count, keys, values| {
+    let result = options.with(|count, keys, values| {
         cuModuleLoadDataEx(&mut module.value, image.held()?, count, keys, values)
-    })
+    });
+    loaded(result, image, module.at)
 }
 
 /// The options that each linker was created with. CUDA writes to them until it is destroyed.
 static LINKERS: Mutex<BTreeMap<usize, Jit>> = Mutex::new(BTreeMap::new());
 
 fn create_linker((options, state): &mut (JitOptions, Out<CUlinkState>)) -> Result {
+    if settings::debug() {
+        options.add_error_log()?;
+    }
     options.with(|count, keys, values| cuLinkCreate(count, keys, values, &mut state.value))?;
     lock(&LINKERS).extend(options.keep().map(|jit| (state.value.0, jit)));
     Ok(())
@@ -75,7 +104,7 @@ fn report_step(state: CUlinkState, during: Param, result: Result) -> Result {
     if matches!(result, Ok(()) | Err(jcuda_bind::error::Failure::Status(_))) {
         lock(&LINKERS).get(&state.0).map_or(Ok(()), |jit| jit.report(during))?;
     }
-    result
+    explained(during.call(), result, || lock(&LINKERS).get(&state.0)?.error_log())
 }
 
 type AddData<'a> = (CUlinkState, i32, Option<LinkInput<'a>>, usize, Option<Text>, JitOptions<'a>);

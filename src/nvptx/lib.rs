@@ -2,6 +2,8 @@
 
 mod linked;
 
+use jcuda_bind::cuda::Held;
+use jcuda_bind::debug;
 use jcuda_bind::prelude::*;
 
 use self::linked::NVPTX;
@@ -17,7 +19,7 @@ natives! {
         => around(create);
     nvPTXCompilerDestroy(compiler: InOut<nvPTXCompilerHandle>) => around(destroy);
     nvPTXCompilerCompile(compiler: nvPTXCompilerHandle, numCompileOptions: i32,
-        compileOptions: OptionList[numCompileOptions]);
+        compileOptions: OptionList[numCompileOptions]) => around(compile);
     nvPTXCompilerGetCompiledProgramSize(compiler: nvPTXCompilerHandle, binaryImageSize: Out<usize>);
     nvPTXCompilerGetCompiledProgram(compiler: nvPTXCompilerHandle, binaryImage: OutNumbers<u8>[0])
         => around(sized_by(nvPTXCompilerGetCompiledProgramSize));
@@ -32,6 +34,7 @@ natives! {
 functions! { NVPTX;
     fn nvPTXCompilerGetCompiledProgramSize(compiler: nvPTXCompilerHandle, size: &mut usize);
     fn nvPTXCompilerGetErrorLogSize(compiler: nvPTXCompilerHandle, size: &mut usize);
+    fn nvPTXCompilerGetErrorLog(compiler: nvPTXCompilerHandle, log: Held<*mut u8>);
     fn nvPTXCompilerGetInfoLogSize(compiler: nvPTXCompilerHandle, size: &mut usize);
 }
 
@@ -40,6 +43,13 @@ type Create<'a> = (Out<'a, nvPTXCompilerHandle>, usize, PtxText<'a>);
 fn create<'a>(args: &mut Create<'a>, create: Cuda<Create<'a>>) -> Result {
     args.1 = args.2.size();
     create(args)
+}
+
+type Compile = (nvPTXCompilerHandle, i32, OptionList);
+
+fn compile(args: &mut Compile, compile: Cuda<Compile>) -> Result {
+    let (size_of, read) = (nvPTXCompilerGetErrorLogSize, nvPTXCompilerGetErrorLog);
+    debug::with_log("nvPTXCompilerCompile", compile(args), args.0, size_of, read)
 }
 
 type Destroy<'a> = (InOut<'a, nvPTXCompilerHandle>,);

@@ -1,7 +1,8 @@
 //! `jcuda.nvrtc.JNvrtc`.
 
 use jcuda_bind::args::Capacity::Queried;
-use jcuda_bind::cuda::NVRTC;
+use jcuda_bind::cuda::{Held, NVRTC};
+use jcuda_bind::debug;
 use jcuda_bind::memory::CudaText;
 use jcuda_bind::prelude::*;
 
@@ -19,7 +20,7 @@ natives! {
         includeNames: Option<TextList>[with_nulls(exactly(numHeaders))]);
     nvrtcDestroyProgram(prog: InOut<nvrtcProgram>);
     nvrtcCompileProgram(prog: nvrtcProgram, numOptions: i32,
-        options: Option<OptionList>[with_nulls(exactly(numOptions))]);
+        options: Option<OptionList>[with_nulls(exactly(numOptions))]) => around(compile);
     nvrtcAddNameExpression(prog: nvrtcProgram, name_expression: Text);
     nvrtcGetLoweredName(prog: nvrtcProgram, name_expression: Text, lowered_name: OutText);
 
@@ -50,6 +51,7 @@ functions! { NVRTC;
     fn nvrtcGetErrorString(result: i32) -> CudaText;
     fn nvrtcGetNumSupportedArchs(count: &mut i32);
     fn nvrtcGetProgramLogSize(program: nvrtcProgram, size: &mut usize);
+    fn nvrtcGetProgramLog(program: nvrtcProgram, log: Held<*mut u8>);
     fn nvrtcGetPTXSize(program: nvrtcProgram, size: &mut usize);
     fn nvrtcGetCUBINSize(program: nvrtcProgram, size: &mut usize);
     fn nvrtcGetLTOIRSize(program: nvrtcProgram, size: &mut usize);
@@ -61,6 +63,19 @@ type ListTargets<'a> = (OutNumbers<'a, i32>,);
 fn list_targets<'a>(args: &mut ListTargets<'a>, list: Cuda<ListTargets<'a>>) -> Result {
     args.0.require(output(nvrtcGetNumSupportedArchs)?)?;
     list(args)
+}
+
+type Compile = (nvrtcProgram, i32, Option<OptionList>);
+
+fn compile(args: &mut Compile, compile: Cuda<Compile>) -> Result {
+    let (result, program) = (compile(args), args.0);
+    debug::with_log(
+        "nvrtcCompileProgram",
+        result,
+        program,
+        nvrtcGetProgramLogSize,
+        nvrtcGetProgramLog,
+    )
 }
 
 type SizeQuery = fn(nvrtcProgram, &mut usize) -> Result;

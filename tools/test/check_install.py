@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 import shutil
 import sys
@@ -30,8 +29,8 @@ SAMPLES = ROOT / "tools/test/sample_projects"
 SOURCES = (ROOT / "java/src/example/java/example/VectorAdd.java", SAMPLES / "Audit.java")
 MAVEN_REPOSITORY = Path.home() / ".m2/repository"
 RECIPE = re.compile(r"<!-- recipe: (\w+) (\w+) -->\n```\w+\n(.*?)```", re.DOTALL)
-# The recipes that make up each route. A sibling is added to the one jar.
-ROUTES = {"jar": ["jar"], "jcublas": ["jar", "jcublas"], "natives": ["natives"]}
+# The recipes that make up each route. A sibling can be added to either.
+ROUTES = {"jar": ["jar"], "jcublas": ["jar", "jcublas"], "natives": ["natives", "jcublas"]}
 JAVA_8 = "openjdk=8.0.472"
 
 
@@ -68,15 +67,9 @@ def machine_settings(scratch: Path) -> dict[str, str]:
     """Gives this machine what it lacks of CUDA, and keeps unpacked files out of the user's cache."""
     libraries = scratch / "double"
     testbed.build_doubles(HOST, scratch)
-    stand_ins = scratch / "stand-ins"
-    stand_ins.mkdir()
-    # JCublas is only loaded, and for that any library of this name will do.
-    (stand_ins / "libcublas.so.12").symlink_to(libraries / "libcuda.so.1")
-    folders = [str(stand_ins), os.environ.get("LD_LIBRARY_PATH", "")]
     settings = {
         "JCUDA_CACHE_DIR": str(scratch / "cache"),
         "JCUDA_NVRTC_LIBRARY": str(fetch.cuda(12)),
-        "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
     }
     if not Path("/dev/nvidiactl").exists():
         report("This machine has no GPU, so the test doubles stand in for CUDA.")
@@ -128,12 +121,13 @@ class Trial:
         version = ElementTree.parse(ROOT / "pom.xml").findtext("{*}version")
         ours = MAVEN_REPOSITORY / f"io/github/jcuda-rs/jcuda-rs/{version}/jcuda-rs-{version}.jar"
         published = MAVEN_REPOSITORY / f"org/jcuda/jcuda/{JCUDA_VERSION}/jcuda-{JCUDA_VERSION}.jar"
+        jcublas = MAVEN_REPOSITORY / f"org/jcuda/jcublas/{JCUDA_VERSION}/jcublas-{JCUDA_VERSION}.jar"
         classes = self.scratch / "classes"
         run(java_tool("javac"), "--release=8", "-nowarn", "-cp", ours, "-d", classes, *SOURCES)
 
         routes = {
             "jar": ["-cp", f"{ours}:."],
-            "natives": ["-cp", f"{published}:.", f"-Djava.library.path={self.natives}"],
+            "natives": ["-cp", f"{published}:{jcublas}:.", f"-Djava.library.path={self.natives}"],
         }
         for route, options in routes.items():
             wanted, command = r"are right.*passed on Java 1\.8", [*options, "example.Audit"]
@@ -152,7 +146,7 @@ def main() -> None:
     parser.add_argument("--tools", nargs="*", choices=list(TOOLS), default=list(TOOLS))
     arguments = parser.parse_args()
     if HOST != LINUX_X86_64:
-        sys.exit(f"The recipes name JCublas' natives for {LINUX_X86_64}, so this runs only there")
+        sys.exit(f"Gradle, sbt and Java 8 are fetched for {LINUX_X86_64}, so this runs only there")
 
     with tempfile.TemporaryDirectory(prefix="jcuda-install") as folder:
         scratch = Path(folder)

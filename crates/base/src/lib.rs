@@ -6,6 +6,7 @@ pub mod declarations;
 pub mod error;
 pub mod log;
 pub mod memory;
+pub mod pages;
 pub mod panics;
 pub mod planted;
 pub mod settings;

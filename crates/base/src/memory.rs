@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use crate::error::{Exception, Result};
+use crate::error::{Exception, Failure, Result};
 
 /// C data.
 ///
@@ -39,6 +39,19 @@ pub fn member<M: Plain, const WORDS: usize>(storage: &mut [u64; WORDS]) -> &mut 
     unsafe { &mut *storage.as_mut_ptr().cast() }
 }
 
+/// Sizes come from Java, so running out of memory is an `OutOfMemoryError`, not an abort.
+#[cold]
+pub fn exhausted(bytes: usize) -> Failure {
+    Exception::OutOfMemory.with(format!("Cannot allocate {bytes} bytes of native memory"))
+}
+
+/// Adds to a list whose length Java decides, where `Vec::push` would abort for want of memory.
+pub fn push<T>(list: &mut Vec<T>, item: T) -> Result {
+    list.try_reserve(1).map_err(|_| exhausted(2 * size_of_val(&list[..])))?;
+    list.push(item);
+    Ok(())
+}
+
 /// Zero bytes that follow every block. They end text, and take CUDA's writes of a final NUL.
 const SLACK: usize = 64;
 
@@ -56,16 +69,13 @@ unsafe impl<T: Plain> Send for Scratch<T> {}
 unsafe impl<T: Plain> Sync for Scratch<T> {}
 
 impl<T: Plain> Scratch<T> {
-    /// Sizes come from Java, so running out of memory is an `OutOfMemoryError`, not an abort.
     pub fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>()).saturating_add(SLACK);
         let block = Layout::from_size_align(bytes, 16).ok().and_then(|layout| {
             // SAFETY: the slack makes the size non-zero.
             Some((NonNull::new(unsafe { alloc_zeroed(layout) })?, layout))
         });
-        let (start, layout) = block.ok_or_else(|| {
-            Exception::OutOfMemory.with(format!("Cannot allocate {bytes} bytes of native memory"))
-        })?;
+        let (start, layout) = block.ok_or_else(|| exhausted(bytes))?;
         Ok(Self { start, len, layout, items: PhantomData })
     }
 
@@ -129,10 +139,15 @@ pub struct CudaText(*const std::ffi::c_char);
 unsafe impl Plain for CudaText {}
 
 impl CudaText {
-    pub fn copy(self) -> Option<String> {
+    /// Lends the bytes, unless it is null.
+    pub fn read<T>(self, reader: impl FnOnce(&[u8]) -> T) -> Option<T> {
         // SAFETY: CUDA has just handed out this string, and its owner is still alive.
-        let text = (!self.0.is_null()).then(|| unsafe { std::ffi::CStr::from_ptr(self.0) });
-        text.map(|text| text.to_string_lossy().into_owned())
+        (!self.0.is_null()).then(|| reader(unsafe { std::ffi::CStr::from_ptr(self.0) }.to_bytes()))
+    }
+
+    /// For a short text, such as a name.
+    pub fn copy(self) -> Option<String> {
+        self.read(|bytes| String::from_utf8_lossy(bytes).into_owned())
     }
 }
 
@@ -157,7 +172,11 @@ impl<T: Plain> CudaTable<T> {
     }
 }
 
+pub fn before_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+}
+
 /// The text before the first NUL.
 pub fn until_nul(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
+    String::from_utf8_lossy(before_nul(bytes))
 }

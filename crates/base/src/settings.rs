@@ -13,9 +13,10 @@ pub enum Setting {
     Library(Entry),
     CopyThreads,
     Debug,
+    Eager,
 }
 
-const GENERAL: [Setting; 2] = [Setting::CopyThreads, Setting::Debug];
+const GENERAL: [Setting; 3] = [Setting::CopyThreads, Setting::Debug, Setting::Eager];
 
 static PROPERTIES: OnceCell<Vec<(Setting, String)>> = OnceCell::new();
 static DEBUG: AtomicBool = AtomicBool::new(false);
@@ -26,6 +27,7 @@ impl Setting {
             Self::Library(Entry(key)) => format!("jcuda.{key}.library"),
             Self::CopyThreads => "jcuda.copy.threads".into(),
             Self::Debug => "jcuda.debug".into(),
+            Self::Eager => "jcuda.eager".into(),
         }
     }
 
@@ -41,6 +43,11 @@ impl Setting {
             .or_else(|| std::env::var_os(self.variable()))
             .filter(|value| !value.is_empty())
     }
+
+    pub fn is_on(self) -> bool {
+        let off = ["0", "false", "off", "no"];
+        self.value().is_some_and(|value| !off.iter().any(|off| value.eq_ignore_ascii_case(off)))
+    }
 }
 
 /// Takes the system properties as they stand when the library is loaded.
@@ -48,10 +55,7 @@ pub fn load(property: impl Fn(&str) -> Option<String>) {
     let all = GENERAL.into_iter().chain(Entry::all().map(Setting::Library));
     let read = |setting: Setting| Some((setting, property(&setting.property())?));
     PROPERTIES.get_or_init(|| all.filter_map(read).collect());
-    let is_on = |value: OsString| {
-        !["0", "false", "off", "no"].iter().any(|off| value.eq_ignore_ascii_case(off))
-    };
-    DEBUG.store(Setting::Debug.value().is_some_and(is_on), Ordering::Relaxed);
+    DEBUG.store(Setting::Debug.is_on(), Ordering::Relaxed);
 }
 
 /// Whether launches are checked, and queued work is waited for.

@@ -1,13 +1,31 @@
 //! Debug mode: makes the guilty call report the error, and checks a launch against its kernel.
+//!
+//! It never stops a program that works without it.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use crate::args::Param;
-use crate::cuda::Opaque;
-use crate::cuda::constants::CUDA_ERROR_INVALID_VALUE;
-use crate::cuda::driver::{self, cuFuncGetName, cuFuncGetParamInfo, output};
+use crate::cuda::constants::CUDA_ERROR_NOT_READY;
+use crate::cuda::driver::{
+    self, RelaxedCapture, cuFuncGetName, cuLaunchHostFunc, cuStreamQuery, output, parameter_sizes,
+};
+use crate::cuda::{Held, Opaque};
 use crate::error::{Failure, Result};
 use crate::launch::Provided;
 use crate::log::Level;
+use crate::memory::{Scratch, until_nul};
 use crate::settings;
+use crate::sync::lock;
+
+/// Queued work may wait for something that the calling thread does only later.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+/// The streams that have outlasted a wait, and have not caught up since.
+static LATE: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
+/// The names of the kernels that have had their warning.
+static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 fn name_of(kernel: Opaque) -> String {
     let name = output(|name| cuFuncGetName(name, kernel)).ok().and_then(|name| name.copy());
@@ -27,46 +45,92 @@ fn wait_and_blame(call: &str, stream: Opaque, kernel: Option<Opaque>) -> Result 
     }
     // After a fault the context answers no more questions, so the name is taken first.
     let kernel = kernel.map(|kernel| format!(" of kernel {}", name_of(kernel))).unwrap_or_default();
-    driver::wait_for(stream).inspect_err(|failure| {
-        let name =
-            if let Failure::Status(code) = failure { driver::error_name(*code) } else { None };
-        let name = name.unwrap_or_else(|| failure.to_string());
-        Level::Error.log(format_args!("{call}{kernel} failed on the GPU: {name}"));
+    let _relaxed = RelaxedCapture::begin();
+    let is_late = lock(&LATE).contains(&stream.0);
+    let Some(result) = outcome_within(stream, if is_late { Duration::ZERO } else { LONGEST_WAIT })
+    else {
+        if lock(&LATE).insert(stream.0) && !is_late {
+            Level::Error.log(format_args!(
+                "{call}{kernel} has not ended after {LONGEST_WAIT:?}; its stream is not waited for \
+                 until it catches up"
+            ));
+        }
+        return if is_late { Ok(()) } else { cuLaunchHostFunc(stream, has_caught_up, stream) };
+    };
+    has_caught_up(stream);
+    result.inspect_err(|failure| {
+        Level::Error.log(format_args!("{call}{kernel} failed on the GPU: {}", describe(failure)));
     })
 }
 
-/// The sizes of a kernel's parameters, if the driver can tell. Those before 12.4 cannot.
-fn parameter_sizes(kernel: Opaque) -> Option<Vec<usize>> {
-    let mut sizes = Vec::new();
+extern "system" fn has_caught_up(stream: Opaque) {
+    lock(&LATE).remove(&stream.0);
+}
+
+fn outcome_within(stream: Opaque, limit: Duration) -> Option<Result> {
+    let start = Instant::now();
     loop {
-        match output(|size| cuFuncGetParamInfo(kernel, sizes.len(), &mut 0, size)) {
-            Ok(size) => sizes.push(size),
-            // The answer past the last parameter.
-            Err(Failure::Status(CUDA_ERROR_INVALID_VALUE)) => return Some(sizes),
-            Err(_) => return None,
+        match (cuStreamQuery(stream), start.elapsed()) {
+            (Err(Failure::Status(CUDA_ERROR_NOT_READY)), waited) if waited >= limit => return None,
+            (Err(Failure::Status(CUDA_ERROR_NOT_READY)), waited) => {
+                std::thread::sleep((waited / 8).min(Duration::from_millis(10)));
+            }
+            (result, _) => return Some(result),
         }
     }
 }
 
-/// Refuses parameters whose number or sizes are not the kernel's.
+/// The name of the driver's status, or else the failure's own words.
+pub fn describe(failure: &Failure) -> String {
+    let name = if let Failure::Status(code) = failure { driver::error_name(*code) } else { None };
+    name.unwrap_or_else(|| failure.to_string())
+}
+
+/// Passes a compiler's result on. In debug mode a failure prints the log that these two calls give.
+#[allow(unsafe_code)]
+pub fn with_log<P: Copy>(
+    call: &str,
+    result: Result,
+    program: P,
+    size_of: fn(P, &mut usize) -> Result,
+    read: fn(P, Held<*mut u8>) -> Result,
+) -> Result {
+    let log = || {
+        let log = Scratch::zeroed(output(|size| size_of(program, size))?)?;
+        // SAFETY: the block has the size that the compiler has asked for, and room for a NUL.
+        read(program, unsafe { Held::new(log.start()) }).map(|()| log)
+    };
+    if settings::debug()
+        && matches!(result, Err(Failure::Status(_)))
+        && let Ok(log) = log()
+    {
+        Level::Error.log(format_args!("{call} failed\n{}", until_nul(&log).trim_end()));
+    }
+    result
+}
+
+/// Refuses parameters that give the kernel too little, and warns of those that give it too much.
 #[cold]
 pub fn check_parameters(kernel: Opaque, provided: &[Provided], at: Param) -> Result {
-    let Some(sizes) = (kernel.0 != 0).then(|| parameter_sizes(kernel)).flatten() else {
-        return Ok(());
-    };
-    let (name, needed, has) = (name_of(kernel), sizes.len(), provided.len());
-    if has != needed {
-        return Err(
-            at.refuse(format_args!("needs {needed} entries for kernel {name}, but has {has}"))
-        );
-    }
-    for (index, (needed, provided)) in sizes.into_iter().zip(provided).enumerate() {
-        let is_wrong = |&has: &usize| has < needed || (has > needed && provided.is_single);
-        if let Some(has) = provided.bytes.filter(is_wrong) {
-            return Err(at.refuse(format_args!(
-                "needs {needed} bytes in entry {index} for kernel {name}, but has {has}"
-            )));
+    let Some(sizes) = parameter_sizes(kernel) else { return Ok(()) };
+    let name = name_of(kernel);
+    let mut surplus = None;
+    let mut compare = |needed: usize, has: usize, what: &str| {
+        let complaint =
+            || at.refuse(format!("needs {needed} {what} for kernel {name}, but has {has}"));
+        if has > needed {
+            surplus.get_or_insert_with(complaint);
         }
+        if has < needed { Err(complaint()) } else { Ok(()) }
+    };
+    compare(sizes.len(), provided.len(), "entries")?;
+    for (index, (needed, provided)) in sizes.into_iter().zip(provided).enumerate() {
+        if let Some(has) = provided.bytes.filter(|&has| has < needed || provided.is_single) {
+            compare(needed, has, &format!("bytes in entry {index}"))?;
+        }
+    }
+    if let Some(surplus) = surplus.filter(|_| lock(&WARNED).insert(name)) {
+        Level::Error.log(format_args!("Warning: {surplus}; the rest is ignored"));
     }
     Ok(())
 }

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use crate::args::NativePointerObject;
 use crate::base::catalogue::Entry;
+use crate::error::{Failure, Result};
 use crate::jvm::thread::{self, Vm};
 use crate::jvm::{Jvm, keep_loaded};
+use crate::settings::Setting;
 use crate::{cuda, panics, settings};
 
 fn publish(jvm: Jvm, Entry(key): Entry, field: &str, value: &str) {
@@ -16,13 +18,25 @@ fn publish_opened(entry: Entry, file: &Path) {
     thread::enter(|jvm| publish(jvm, entry, "library", &file.to_string_lossy()));
 }
 
+/// With `jcuda.eager`, a class loads only if NVIDIA's library does.
+fn require_if_eager(library: Entry) -> Result {
+    if Setting::Eager.is_on() && !library.files().is_empty() {
+        cuda::file_of(library)?;
+    }
+    Ok(())
+}
+
 fn prepare(jvm: Jvm, entry: Entry) {
     // Holding one of JCuda's classes keeps the library loaded for the life of the JVM.
     jvm.clear_exception(keep_loaded::<NativePointerObject>(jvm));
     settings::load(|name| jvm.property(name));
+    cuda::pin_driver();
     cuda::on_open(publish_opened);
     publish(jvm, entry, "version", env!("CARGO_PKG_VERSION"));
     publish(jvm, entry, "path", &cuda::own_path().unwrap_or_default().to_string_lossy());
+    if let Err(Failure::Refused(refusal)) = require_if_eager(entry.called()) {
+        jvm.throw(&refusal);
+    }
 }
 
 /// The body of `JNI_OnLoad`.

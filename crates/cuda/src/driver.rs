@@ -10,6 +10,7 @@ use jcuda_base::memory::CudaText;
 
 functions! { DRIVER;
     pub fn cuInit(flags: u32);
+    pub fn cuDriverGetVersion(version: &mut i32);
     pub fn cuGetErrorName(error: i32, name: &mut CudaText);
     pub fn cuDeviceGetCount(count: &mut i32);
     pub fn cuDeviceGetAttribute(value: &mut i32, attribute: i32, device: i32);
@@ -18,6 +19,7 @@ functions! { DRIVER;
     pub fn cuCtxGetDevice(device: &mut i32);
     pub fn cuFuncGetName(name: &mut CudaText, function: Opaque);
     pub fn cuFuncGetParamInfo(function: Opaque, index: usize, offset: &mut usize, size: &mut usize);
+    pub fn cuStreamQuery(stream: Opaque);
     pub fn cuStreamSynchronize(stream: Opaque);
     pub fn cuStreamIsCapturing(stream: Opaque, status: &mut i32);
     pub fn cuStreamGetCaptureInfo = cuStreamGetCaptureInfo_v2(
@@ -55,6 +57,8 @@ constants! { i32:
     CU_STREAM_CAPTURE_STATUS_ACTIVE = 1, CU_STREAM_CAPTURE_MODE_RELAXED = 2,
     CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_POINTER_ATTRIBUTE_IS_MANAGED = 8, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
+    CU_POINTER_ATTRIBUTE_HOST_POINTER = 4, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
+    CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
     pub CU_MEMORYTYPE_HOST = 1, pub CU_MEMORYTYPE_DEVICE = 2,
 }
 
@@ -66,6 +70,22 @@ pub fn output<T: jcuda_base::memory::Plain>(call: impl FnOnce(&mut T) -> Result)
 
 pub fn error_name(code: i32) -> Option<String> {
     output(|name| cuGetErrorName(code, name)).ok()?.copy()
+}
+
+/// The sizes of a kernel's parameters, if the driver can tell. Those before 12.4 cannot.
+pub fn parameter_sizes(kernel: Opaque) -> Option<Vec<usize>> {
+    if kernel.0 == 0 {
+        return None;
+    }
+    let mut sizes = Vec::new();
+    loop {
+        match output(|size| cuFuncGetParamInfo(kernel, sizes.len(), &mut 0, size)) {
+            Ok(size) => sizes.push(size),
+            // The answer past the last parameter.
+            Err(Failure::Status(CUDA_ERROR_INVALID_VALUE)) => return Some(sizes),
+            Err(_) => return None,
+        }
+    }
 }
 
 /// Takes a failed question about capture as a "no" where nothing can be captured. The call that it
@@ -133,8 +153,39 @@ pub fn wait_for(stream: Opaque) -> Result {
     cuStreamSynchronize(stream)
 }
 
+/// Asks for attributes of an address. Each answer fills the low bytes of a zeroed word.
+fn attributes_of<const N: usize>(address: usize, mut attributes: [i32; N]) -> Result<[usize; N]> {
+    let mut words = [0; N];
+    let mut places = words.each_mut().map(|word| Opaque(&raw mut *word as usize));
+    #[allow(unsafe_code)]
+    // SAFETY: each attribute has a word, and none that this module names is larger.
+    unsafe {
+        cuPointerGetAttributes(
+            N as u32,
+            attributes.as_mut_ptr(),
+            places.as_mut_ptr(),
+            address as u64,
+        )?;
+    }
+    Ok(words)
+}
+
+/// How many bytes the host can address from here to the end of an allocation of CUDA's.
+pub fn host_bytes(address: usize) -> usize {
+    let range = [
+        CU_POINTER_ATTRIBUTE_HOST_POINTER,
+        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+        CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+    ];
+    match attributes_of(address, range) {
+        Ok([on_host, start, size]) if on_host == address && start <= address => {
+            (start + size).saturating_sub(address)
+        }
+        _ => 0,
+    }
+}
+
 /// What the driver knows about an address.
-#[derive(Default)]
 pub struct PointerAttributes {
     context: usize,
     memory_type: i32,
@@ -144,31 +195,15 @@ pub struct PointerAttributes {
 
 impl PointerAttributes {
     pub fn of(address: usize) -> Result<Self> {
-        let mut found = Self::default();
-        let mut attributes = [
+        let attributes = [
             CU_POINTER_ATTRIBUTE_CONTEXT,
             CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
             CU_POINTER_ATTRIBUTE_IS_MANAGED,
             CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
         ];
-        let mut values = [
-            &raw mut found.context as usize,
-            &raw mut found.memory_type as usize,
-            &raw mut found.managed as usize,
-            &raw mut found.device as usize,
-        ]
-        .map(Opaque);
-        #[allow(unsafe_code)]
-        // SAFETY: each of the four attributes has a place of its own size.
-        unsafe {
-            cuPointerGetAttributes(
-                4,
-                attributes.as_mut_ptr(),
-                values.as_mut_ptr(),
-                address as u64,
-            )?;
-        }
-        Ok(found)
+        let [context, memory_type, managed, device] = attributes_of(address, attributes)?;
+        let (memory_type, managed, device) = (memory_type as i32, managed as u32, device as i32);
+        Ok(Self { context, memory_type, managed, device })
     }
 
     pub fn is_unknown_to_cuda(&self) -> bool {

@@ -39,6 +39,12 @@ impl Installation {
         roots.chain(entries(&parent, prefix)).flat_map(|root| Self::under(&root)).collect()
     }
 
+    /// Where Linux distributions put their packages of CUDA. The system's loader searches these.
+    pub fn of_the_system() -> Self {
+        let debian = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+        Self(vec![debian.into(), "/usr/lib64".into()])
+    }
+
     /// Those of a toolkit, a conda environment or a Python environment.
     pub fn under(root: &Path) -> Vec<Self> {
         let (own, pythons): (&[&str], _) = if cfg!(windows) {
@@ -74,6 +80,17 @@ impl Installation {
             wheel.ends_with(WHEELS_OF_13) == is_13 || wheel.ends_with(WHEEL_OF_BOTH)
         });
         Self(wheels.iter().flat_map(|wheel| IN_WHEEL.iter().map(|name| wheel.join(name))).collect())
+    }
+
+    /// A file that differs from these names in its version alone.
+    pub fn other_version(&self, names: &[&str]) -> Option<PathBuf> {
+        let marker = if cfg!(windows) { "_" } else { ".so." };
+        let prefix = &names[0][..names[0].find(marker)? + marker.len()];
+        let mut files = self.0.iter().flat_map(|folder| entries(folder, prefix));
+        files.find(|file| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            !names.iter().any(|wanted| name.starts_with(wanted))
+        })
     }
 
     /// Its files of this name.

@@ -7,11 +7,12 @@ mod installation;
 mod libraries;
 mod library;
 mod maths;
+mod nvrtc;
 mod os;
 
 pub use function::{Held, Opaque, Pass, Symbol};
 #[doc(hidden)]
 pub use jcuda_base as base;
-pub use libraries::{DRIVER, NVRTC, RUNTIME, file_of};
+pub use libraries::{DRIVER, NVRTC, RUNTIME, file_of, pin_driver};
 pub use library::{Library, Source, on_open};
 pub use os::{advise_huge_pages, own_path};

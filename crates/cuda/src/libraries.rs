@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 
 use jcuda_base::catalogue::Entry;
 use jcuda_base::error::Result;
+use jcuda_base::settings::Setting;
 
-use super::driver::{cuDeviceGetAttribute, cuDeviceGetCount, cuInit, output};
 use super::library::{Library, Loaded, Rules, Search};
-use super::os::Opened;
-use super::{installation, maths};
-use crate::constants;
+use super::{maths, nvrtc};
 
 pub static DRIVER: Library = Library::new("driver");
 pub static RUNTIME: Library = Library::new("runtime");
@@ -22,9 +20,13 @@ pub fn file_of(entry: Entry) -> Result<PathBuf> {
     own.unwrap_or(&other).file().map(Path::to_owned)
 }
 
-constants! { i32:
-    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
-    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+/// Opens the driver that the setting names, if it names one. Whatever opens the driver by name from
+/// now on gets that one, as NVRTC and the maths libraries do.
+pub fn pin_driver() {
+    if Setting::Library(DRIVER.entry).value().is_some() {
+        // The first call that needs the driver reports a failure.
+        let _ = Search::new(DRIVER.entry).run();
+    }
 }
 
 pub(super) fn rules_for(entry: Entry) -> Rules {
@@ -45,8 +47,8 @@ pub(super) fn rules_for(entry: Entry) -> Rules {
         }
         "nvrtc" => Rules {
             major: Some(|major| major),
-            search: find_nvrtc,
-            after: preload_builtins,
+            search: nvrtc::find,
+            after: nvrtc::preload_builtins,
             ..PLAIN
         },
         _ => Rules { search: maths::find, prepare: maths::open_needs, ..OVER_THE_DRIVER },
@@ -57,38 +59,4 @@ fn find_runtime(search: &mut Search) -> Option<Loaded> {
     let names = search.entry.files();
     let packaged = search.beside_natives(names[0]);
     packaged.or_else(|| names.iter().find_map(|name| search.installed(name)))
-}
-
-/// Prefers 12, which still compiles for older GPUs, unless it is too old for a GPU that is here.
-fn find_nvrtc(search: &mut Search) -> Option<Loaded> {
-    let names = search.entry.files();
-    match (search.installed(names[0]), search.installed(names[1])) {
-        (Some(older), Some(newer)) => {
-            let too_old = newest_gpu().ok().zip(older.opened.newest_nvrtc_target());
-            Some(if too_old.is_some_and(|(gpu, target)| gpu > target) { newer } else { older })
-        }
-        (older, newer) => older.or(newer),
-    }
-}
-
-/// The highest compute capability present, as in `sm_90`.
-fn newest_gpu() -> Result<i32> {
-    cuInit(0)?;
-    (0..output(cuDeviceGetCount)?).try_fold(0, |newest, device| {
-        let attribute = |id| output(|value| cuDeviceGetAttribute(value, id, device));
-        Ok(newest.max(
-            attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)? * 10
-                + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
-        ))
-    })
-}
-
-/// NVRTC opens its built-ins by bare name, and some builds do not look in their own folder.
-fn preload_builtins(nvrtc: &Loaded) {
-    let prefix = if cfg!(windows) { "nvrtc-builtins64_" } else { "libnvrtc-builtins.so." };
-    let Some(folder) = nvrtc.file.parent() else { return };
-    for file in installation::entries(folder, &format!("{prefix}{}", nvrtc.major)) {
-        // If it is needed and cannot be had, NVRTC's log says so.
-        let _ = Opened::open(&file);
-    }
 }

@@ -42,12 +42,20 @@ pub(super) struct Search {
     pub entry: Entry,
     rules: Rules,
     places: Vec<String>,
+    /// The installations that were searched, which may have other versions of the library.
+    searched: Vec<Installation>,
     rejected: Option<String>,
 }
 
 impl Search {
     pub fn new(entry: Entry) -> Self {
-        Self { entry, rules: rules_for(entry), places: Vec::new(), rejected: None }
+        Self {
+            entry,
+            rules: rules_for(entry),
+            places: Vec::new(),
+            searched: Vec::new(),
+            rejected: None,
+        }
     }
 
     pub fn run(mut self) -> Result<Loaded> {
@@ -77,7 +85,8 @@ impl Search {
         if is_bare {
             prepare(self.entry, &file)?;
         }
-        let major = match self.rules.major.map(|major| opened.query(probe).map(major)) {
+        let major = match self.rules.major.map(|major| opened.query(probe).map(|[it, _]| major(it)))
+        {
             None => 0,
             Some(Some(major @ (12 | 13))) => major,
             Some(Some(major)) => return Err(format!("it is CUDA {major}, not 12 or 13")),
@@ -86,7 +95,7 @@ impl Search {
         Ok(Loaded { opened, file, major })
     }
 
-    fn open(&mut self, path: &Path) -> Option<Loaded> {
+    pub fn open(&mut self, path: &Path) -> Option<Loaded> {
         let reason = match self.accept(path) {
             Ok(loaded) => return Some(loaded),
             Err(reason) => reason,
@@ -110,17 +119,31 @@ impl Search {
         self.within(&[Installation(vec![folder])], &[name])
     }
 
-    pub fn on_loader_path(&mut self, name: &str) -> Option<Loaded> {
+    fn note_loader_path(&mut self) {
         let variable = if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" };
         self.note(format!("the system's library path, {variable}"));
+        let folders = std::env::var_os(variable).unwrap_or_default();
+        self.searched.push(Installation(std::env::split_paths(&folders).collect()));
+    }
+
+    pub fn on_loader_path(&mut self, name: &str) -> Option<Loaded> {
+        self.note_loader_path();
         self.open(Path::new(name))
     }
 
+    /// The bare name, for the system's loader, and then each installed file of that name.
+    pub fn candidates(&mut self, name: &str) -> Vec<PathBuf> {
+        self.note_loader_path();
+        self.note(Installation::places());
+        let all = Installation::all();
+        let mut files = vec![PathBuf::from(name)];
+        files.extend(all.iter().flat_map(|each| each.files(name)));
+        self.searched.extend(all.into_iter().chain([Installation::of_the_system()]));
+        files
+    }
+
     pub fn installed(&mut self, name: &str) -> Option<Loaded> {
-        self.on_loader_path(name).or_else(|| {
-            self.note(Installation::places());
-            self.within(&Installation::all(), &[name])
-        })
+        self.candidates(name).iter().find_map(|file| self.open(file))
     }
 
     /// The setting names a file, a folder that holds it, or a toolkit. Nothing else is tried.
@@ -131,15 +154,24 @@ impl Search {
         }
         let mut installations = Installation::under(&path);
         installations.insert(0, Installation(vec![path]));
-        self.within(&installations, &self.entry.files())
+        let found = self.within(&installations, &self.entry.files());
+        self.searched.extend(installations);
+        found
     }
 
     fn variable(&self) -> String {
         Setting::Library(self.entry).variable()
     }
 
+    fn other_version(&self) -> Option<String> {
+        let names = self.entry.files();
+        let file = self.searched.iter().find_map(|each| each.other_version(&names))?;
+        Some(format!("{} is unusable: it is not of CUDA 12 or 13", file.display()))
+    }
+
     fn failure(&self) -> Failure {
-        let rejected = self.rejected.as_ref().map(|reason| format!(" ({reason})"));
+        let rejected = self.rejected.clone().or_else(|| self.other_version());
+        let rejected = rejected.map(|reason| format!(" ({reason})"));
         Exception::UnsatisfiedLink.with(format!(
             "Cannot load {}: looked for {} in {}{}; {}, or set {} to its path.",
             self.entry.text("title"),

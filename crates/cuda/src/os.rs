@@ -35,8 +35,8 @@ impl Opened {
         platform::file_at(self.symbol(symbol)?)
     }
 
-    /// Calls a version query that takes one or two `int` outputs, and returns the first.
-    pub(super) fn query(&self, name: &str) -> Option<i32> {
+    /// Calls a version query that takes one or two `int` outputs, and returns them.
+    pub(super) fn query(&self, name: &str) -> Option<[i32; 2]> {
         let [mut first, mut second] = [0; 2];
         // SAFETY: the callers name only such functions. One that takes a single output ignores
         // the second argument, which travels in a register on every supported platform.
@@ -44,19 +44,19 @@ impl Opened {
             type Query = unsafe extern "system" fn(*mut i32, *mut i32) -> i32;
             std::mem::transmute::<usize, Query>(self.symbol(name)?)(&mut first, &mut second)
         };
-        (status == 0).then_some(first)
+        (status == 0).then_some([first, second])
     }
 
-    /// The newest architecture that this NVRTC can compile for, as in `sm_90`.
-    pub(super) fn newest_nvrtc_target(&self) -> Option<i32> {
-        let mut targets = vec![0; self.query("nvrtcGetNumSupportedArchs")?.try_into().ok()?];
+    /// The architectures that this NVRTC can compile for, as in `sm_90`.
+    pub(super) fn nvrtc_targets(&self) -> Option<Vec<i32>> {
+        let mut targets = vec![0; self.query("nvrtcGetNumSupportedArchs")?[0].try_into().ok()?];
         // SAFETY: the function fills as many ints as the count just gave.
         unsafe {
             type List = unsafe extern "system" fn(*mut i32) -> i32;
             let list = self.symbol("nvrtcGetSupportedArchs")?;
             std::mem::transmute::<usize, List>(list)(targets.as_mut_ptr());
         }
-        targets.into_iter().max()
+        Some(targets)
     }
 }
 

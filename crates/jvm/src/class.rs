@@ -65,7 +65,7 @@ macro_rules! java_class {
 java_class!(pub enum Object = "java/lang/Object");
 java_class!(pub enum JavaString = "java/lang/String");
 java_class!(pub enum JavaClass = "java/lang/Class");
-java_class!(enum ClassLoader = "java/lang/ClassLoader");
+java_class!(pub(super) enum ClassLoader = "java/lang/ClassLoader");
 
 /// A global reference to a class, made at first use and never released.
 ///

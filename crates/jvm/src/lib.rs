@@ -16,12 +16,14 @@ mod array;
 mod buffer;
 mod bulk;
 mod class;
+mod exit;
 mod hint;
 mod member;
 mod object;
 mod properties;
 mod string;
 pub mod thread;
+mod traces;
 
 pub use array::{Array, Element, NewArray, Objects};
 pub use buffer::{Buffer, ByteBuffer, Bytes, Holder, LocalBytes};

@@ -3,7 +3,7 @@
 use super::array::index;
 use super::{Absent, Array, JavaString, Jvm, Method, Obj, Ref, properties};
 use jcuda_base::error::Result;
-use jcuda_base::memory::Scratch;
+use jcuda_base::memory::{Scratch, exhausted};
 
 /// JNI's own encoding of names and messages, with a final NUL.
 pub(super) fn modified_utf8(text: &str) -> Vec<u8> {
@@ -22,34 +22,65 @@ pub(super) fn modified_utf8(text: &str) -> Vec<u8> {
 
 impl<'a> Jvm<'a> {
     pub fn new_string(self, text: &str) -> Result<Obj<'a, JavaString>> {
-        let units: Vec<u16> = text.encode_utf16().collect();
-        // SAFETY: the length is the vector's, and the result is a String.
-        unsafe { Obj::created(self, jni!(self, NewString, units.as_ptr(), index(units.len()))) }
+        self.decode(text.as_bytes())
+    }
+
+    /// Makes a string of UTF-8, in which U+FFFD stands for what is not.
+    pub fn decode(self, bytes: &[u8]) -> Result<Obj<'a, JavaString>> {
+        let decoded = bytes.utf8_chunks().flat_map(|chunk| {
+            chunk.valid().encode_utf16().chain(chunk.invalid().first().map(|_| 0xfffd))
+        });
+        let mut units = Scratch::zeroed(bytes.len())?;
+        let len = units.iter_mut().zip(decoded).map(|(place, unit)| *place = unit).count();
+        // SAFETY: the block holds that many units, and the result is a String.
+        unsafe { Obj::created(self, jni!(self, NewString, units.start(), index(len))) }
     }
 }
 
 impl Obj<'_, JavaString> {
-    pub fn text(&self) -> Result<String> {
+    fn length(&self) -> usize {
         // SAFETY: the object is a String.
-        let len = unsafe { jni!(self.jvm(), GetStringLength, self.raw()) };
-        let units = Scratch::<u16>::zeroed(len as usize)?;
-        // SAFETY: the block holds the whole string, which cannot change.
-        unsafe { jni!(self.jvm(), GetStringRegion, self.raw(), 0, len, units.start()) };
-        self.jvm().check()?;
-        Ok(String::from_utf16_lossy(&units))
+        unsafe { jni!(self.jvm(), GetStringLength, self.raw()) as usize }
     }
 
-    /// The bytes that name this file to the operating system.
+    fn read(&self, units: &mut [u16]) -> Result {
+        let (start, len) = (units.as_mut_ptr(), index(units.len()));
+        // SAFETY: the slice has `len` units, and the JVM checks the string's bounds.
+        unsafe { jni!(self.jvm(), GetStringRegion, self.raw(), 0, len, start) };
+        self.jvm().check()
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let mut units = Scratch::zeroed(self.length())?;
+        self.read(&mut units)?;
+        let chars = char::decode_utf16(units.iter().copied())
+            .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER));
+        let (mut text, len) = (String::new(), chars.clone().map(char::len_utf8).sum());
+        text.try_reserve_exact(len).map_err(|_| exhausted(len))?;
+        text.extend(chars);
+        Ok(text)
+    }
+
+    /// Compares it with a name of at most 16 letters, without allocating.
+    pub(super) fn is_ascii(&self, name: &[u8]) -> Result<bool> {
+        if self.length() != name.len() {
+            return Ok(false);
+        }
+        let units = &mut [0; 16][..name.len()];
+        self.read(units)?;
+        Ok(units.iter().zip(name).all(|(&unit, &letter)| unit == letter.into()))
+    }
+
+    /// The bytes that name this file to the operating system. `text` is its own.
     ///
     /// Where the locale cannot spell the name, as under `LC_ALL=C`, UTF-8 is the best guess.
-    pub fn file_name(&self) -> Result<Vec<u8>> {
-        let text = self.text()?;
+    pub fn file_name(&self, text: &str) -> Result<Scratch> {
         let encoded =
-            if text.is_ascii() { None } else { self.jvm().clear_exception(self.encoded(&text)) };
-        Ok(encoded.flatten().unwrap_or_else(|| text.into_bytes()))
+            if text.is_ascii() { None } else { self.jvm().clear_exception(self.encoded(text)) };
+        encoded.flatten().map_or_else(|| Scratch::copy_of(text.as_bytes()), Ok)
     }
 
-    fn encoded(&self, text: &str) -> Result<Option<Vec<u8>>> {
+    fn encoded(&self, text: &str) -> Result<Option<Scratch>> {
         type Name = Ref<JavaString>;
         static ENCODE: Method<JavaString, (Name,), Ref<Array<u8>>> = Method::new("getBytes");
         static DECODE: Method<JavaString, (Ref<Array<u8>>, Name), Absent> = Method::constructor();
@@ -58,6 +89,6 @@ impl Obj<'_, JavaString> {
         if DECODE.construct(self.jvm(), (Some(&bytes), charset.as_ref()))?.text()? != text {
             return Ok(None);
         }
-        Ok(Some(bytes.prefix(bytes.length())?.to_vec()))
+        bytes.prefix(bytes.length()).map(Some)
     }
 }

@@ -12,15 +12,22 @@ public final class Audit {
 
   public static void main(String[] args) throws IOException, ClassNotFoundException {
     String route = System.getenv("SAMPLE_ROUTE");
+    // On Java 8 an interrupt closes any channel that the thread uses.
+    Thread.currentThread().interrupt();
+    Class.forName("jcuda.driver.JCudaDriver");
+    require(Thread.interrupted(), "the interrupt to stay");
     VectorAdd.main(new String[0]);
 
-    String stock = LibUtils.createPlatformLibraryName("JCudaDriver-12.6.0");
-    require(copies("lib/" + LibUtils.createLibraryFileName(stock)) == 0, "no stock natives");
+    for (String name : new String[] {"JCudaDriver-12.6.0", "JCublas2-12.6.0"}) {
+      String stock = LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName(name));
+      require(copies("lib/" + stock) == 0, "no stock " + name);
+    }
     require(copies("jcuda/Pointer.class") == 1, "one copy of JCuda's classes");
     require(copies("jcuda/rs/Natives.class") == (route.equals("natives") ? 0 : 1), "its own jar");
     require(System.getProperty("jcuda.rs.driver.version") != null, "the natives of jcuda-rs");
-    if (route.equals("jcublas")) {
+    if (!route.equals("jar")) {
       Class.forName("jcuda.jcublas.JCublas2");
+      require(System.getProperty("jcuda.rs.cublas.version") != null, "our natives for JCublas");
     }
     System.out.println("Audit passed on Java " + System.getProperty("java.version"));
   }

@@ -43,6 +43,12 @@ pub fn tidy_ptx(bytes: &mut [u8]) -> usize {
     start
 }
 
+/// The position of a NUL that is followed by more text.
+pub fn inner_nul(text: &[u8]) -> Option<usize> {
+    let nul = text.iter().position(|&byte| byte == 0)?;
+    text[nul..].iter().any(|&byte| byte != 0).then_some(nul)
+}
+
 /// CUDA does not take a carriage return alone as a line's end, so one comment would hide all code.
 pub fn mend_line_ends(text: &mut [u8]) {
     if !text.contains(&b'\n') {
@@ -51,7 +57,7 @@ pub fn mend_line_ends(text: &mut [u8]) {
 }
 
 /// PTX opens with a comment or a directive. No binary format does.
-fn looks_like_ptx(text: &[u8]) -> bool {
+pub fn looks_like_ptx(text: &[u8]) -> bool {
     [b"//", b"/*", b".v"].iter().any(|opening| text.trim_ascii_start().starts_with(*opening))
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::text::cut_short;
 use super::{Count, ObjectArg, Param, Pointer, Span, Target, code};
 use crate::cuda::Opaque;
 use crate::error::Result;
@@ -20,6 +21,8 @@ enum Stored {
 pub struct Code<'a, C, Rule = ()> {
     stored: Stored,
     size: usize,
+    /// A direct buffer with no size given may be a reused one, with anything after the text's NUL.
+    may_have_a_tail: bool,
     at: Param<'a>,
     kinds: PhantomData<(C, Rule)>,
 }
@@ -34,7 +37,7 @@ pub type PtxText<'a> = Code<'a, Array<u8>, usize>;
 
 impl<'a, C, Rule> Code<'a, C, Rule> {
     fn new(stored: Stored, size: usize, at: Param<'a>) -> Self {
-        Self { stored, size, at, kinds: PhantomData }
+        Self { stored, size, may_have_a_tail: false, at, kinds: PhantomData }
     }
 
     fn of_pointer(pointer: &Obj<Pointer>, size: Option<usize>, at: Param<'a>) -> Result<Self> {
@@ -44,11 +47,12 @@ impl<'a, C, Rule> Code<'a, C, Rule> {
             }
             Target::Table(..) => Err(at.refuse("must point to code, not to other Pointers")),
             Target::Memory(memory) => {
+                let may_have_a_tail = size.is_none() && memory.address().is_some();
                 let size = size.unwrap_or(memory.remaining());
                 Span::from(size).require_within(memory.remaining(), at)?;
                 let mut copy = Scratch::zeroed(size)?;
                 memory.bytes.read(at.jvm, memory.offset, &mut copy)?;
-                Ok(Self::new(Stored::Copy(copy, 0), size, at))
+                Ok(Self { may_have_a_tail, ..Self::new(Stored::Copy(copy, 0), size, at) })
             }
         }
     }
@@ -62,7 +66,7 @@ impl<'a, C, Rule> Code<'a, C, Rule> {
         let Stored::Copy(bytes, start) = &mut self.stored else { return Ok(self.size) };
         match code::declared_size(bytes) {
             Some(needed) => Span::from(needed).require_within(bytes.len(), self.at)?,
-            None if may_be_text => *start = code::tidy_ptx(bytes),
+            None if may_be_text => *start = tidy(bytes, self.may_have_a_tail, self.at)?,
             None => {}
         }
         Ok(self.size - *start)
@@ -78,12 +82,12 @@ impl<'a, C, Rule> Code<'a, C, Rule> {
     }
 
     /// The PTX compiler crashes on any byte outside ASCII, where it should report junk.
-    fn into_ascii(mut self) -> Self {
+    fn into_ascii(mut self) -> Result<Self> {
         if let Stored::Copy(bytes, start) = &mut self.stored {
-            *start = code::tidy_ptx(bytes);
+            *start = tidy(bytes, false, self.at)?;
             bytes.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
         }
-        self
+        Ok(self)
     }
 
     fn address(&self) -> Opaque {
@@ -91,6 +95,22 @@ impl<'a, C, Rule> Code<'a, C, Rule> {
             Stored::Address(address) => *address,
             Stored::Copy(bytes, start) => bytes.address() + start,
         })
+    }
+}
+
+/// Gives the offset at which the text starts.
+fn tidy(bytes: &mut [u8], may_have_a_tail: bool, at: Param) -> Result<usize> {
+    let start = code::tidy_ptx(bytes);
+    let is_all_text = !may_have_a_tail && code::looks_like_ptx(&bytes[start..]);
+    code::inner_nul(bytes).filter(|_| is_all_text).map_or(Ok(start), |nul| Err(cut_short(at, nul)))
+}
+
+impl<'a> Image<'a> {
+    /// What a file holds, if it can be read.
+    pub fn of_file(path: &str, at: Param<'a>) -> Option<Self> {
+        let bytes = Scratch::copy_of(&std::fs::read(path).ok()?).ok()?;
+        let size = bytes.len();
+        Some(Self::new(Stored::Copy(bytes, 0), size, at))
     }
 }
 
@@ -119,7 +139,7 @@ images! {
     Array<u8>, (): |array, (), at| Self::of_array(array, array.length(), at)?.prepared();
     Array<u8>, usize: |array, size, at| {
         let size = Count::from(size).within(array.length(), at)?;
-        Self::of_array(array, size, at).map(Self::into_ascii)
+        Self::of_array(array, size, at).and_then(Self::into_ascii)
     };
 }
 

@@ -7,7 +7,7 @@ use super::{Access, Count, Failed, HostInOut, ObjectArg, Param, Pointer, Succeed
 use crate::cuda::{Held, Opaque};
 use crate::error::Result;
 use crate::jvm::{Array, Global, Jvm, Method, Obj, Ref};
-use crate::memory::Scratch;
+use crate::memory::{Scratch, until_nul};
 use crate::{constants, java_class};
 
 java_class!(pub enum JITOptions = "jcuda/driver/JITOptions");
@@ -65,7 +65,10 @@ pub struct Jit {
     pub keys: Scratch<i32>,
     pub values: Scratch<Opaque>,
     logs: Vec<(Scratch, Global<Array<u8>>)>,
-    options: Global<JITOptions>,
+    /// The Java object, and how many of the keys are its.
+    options: Option<(Global<JITOptions>, usize)>,
+    /// An error log that we have asked for, where the program has not.
+    own_log: Option<Scratch>,
 }
 
 impl Jit {
@@ -99,12 +102,14 @@ impl Jit {
                 }
             };
         }
-        Ok(Self { keys, values, logs, options: options.to_global()? })
+        let options = Some((options.to_global()?, keys.len()));
+        Ok(Self { keys, values, logs, options, own_log: None })
     }
 
     fn write_back(&self, jvm: Jvm) -> Result {
-        let options = self.options.on(jvm);
-        for (&key, value) in self.keys.iter().zip(self.values.iter()) {
+        let Some((options, count)) = &self.options else { return Ok(()) };
+        let options = options.on(jvm);
+        for (&key, value) in self.keys.iter().zip(self.values.iter()).take(*count) {
             match slot_of(key) {
                 Slot::Int => options.call(&PUT_INT, (key, value.0 as i32))?,
                 Slot::Float => options.call(&PUT_FLOAT, (key, f32::from_bits(value.0 as u32)))?,
@@ -122,6 +127,28 @@ pub struct JitOptions<'a> {
 }
 
 impl<'a> JitOptions<'a> {
+    pub fn none(at: Param<'a>) -> Self {
+        Self { jit: None, at }
+    }
+
+    /// Asks for the error log, unless the program does. Java sees nothing of that.
+    pub fn add_error_log(&mut self) -> Result {
+        const LOG_BYTES: usize = 16 * 1024;
+        const KEYS: [i32; 2] = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let (keys, values) =
+            self.jit.as_ref().map_or((&[][..], &[][..]), |jit| (&jit.keys, &jit.values));
+        if KEYS.iter().any(|key| keys.contains(key)) {
+            return Ok(());
+        }
+        let log = Scratch::zeroed(LOG_BYTES)?;
+        let keys = Scratch::copy_of(&[keys, &KEYS].concat())?;
+        let values = Scratch::copy_of(&[values, &[log.address(), LOG_BYTES].map(Opaque)].concat())?;
+        let (logs, options) =
+            self.jit.take().map(|jit| (jit.logs, jit.options)).unwrap_or_default();
+        self.jit = Some(Jit { keys, values, logs, options, own_log: Some(log) });
+        Ok(())
+    }
+
     /// Makes the call with the count, the keys and the values, then reports back to Java.
     #[allow(unsafe_code)]
     pub fn with(
@@ -142,6 +169,13 @@ impl<'a> JitOptions<'a> {
 }
 
 impl Jit {
+    /// What CUDA has written to the error log, if there is one.
+    pub fn error_log(&self) -> Option<String> {
+        let index = self.keys.iter().position(|&key| key == CU_JIT_ERROR_LOG_BUFFER)?;
+        let mut logs = self.logs.iter().map(|(log, _)| log).chain(&self.own_log);
+        logs.find(|log| log.address() == self.values[index].0).map(|log| until_nul(log).into())
+    }
+
     /// Copies what CUDA has written since into the Java object, from the thread of `during`.
     pub fn report(&self, during: Param) -> Result {
         self.write_back(during.jvm)

@@ -273,7 +273,7 @@ impl<'a> PointerList<'a> {
             if let Some(pointer) = list.array.element(index)? {
                 let mut host = HostInOut::take(list.at, pointer, size.into())?;
                 *address = host.to_c()?;
-                list.hosts.push(host);
+                crate::memory::push(&mut list.hosts, host)?;
             }
         }
         query(args)

@@ -33,8 +33,8 @@ pub use list::{
 };
 pub use number::Unused;
 pub use param::{Param, Site};
-pub use pointer::{Memory, OutHost, Pointer, Target};
-pub use reply::{Reply, Returned, Void};
+pub use pointer::{Address, Memory, OutHost, Pointer, Target};
+pub use reply::{Reply, Returned, View, Void};
 pub use scalar::{
     ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Typed, Untyped, of_type, of_width,
 };

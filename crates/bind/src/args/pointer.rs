@@ -121,6 +121,31 @@ impl<'a> Target<'a> {
     }
 }
 
+/// The lasting address of native memory or of a direct buffer.
+#[derive(Debug)]
+pub struct Address(pub usize);
+
+impl<'a> ObjectArg<'a> for Address {
+    type Class = Pointer;
+    type Known = ();
+    type Rule = ();
+    type C = usize;
+
+    fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, (): ()) -> Result<Self> {
+        let address = match Target::of(&pointer, at, false)? {
+            Target::Address(address) => Some(address),
+            Target::Memory(memory) => memory.address(),
+            Target::Table(..) => None,
+        };
+        address
+            .map(Self)
+            .ok_or_else(|| at.refuse("must point to a direct buffer or to native memory"))
+    }
+    fn to_c(&mut self) -> Result<usize> {
+        Ok(self.0)
+    }
+}
+
 /// Receives an allocation. Its rule is the size, if Java is to get a buffer over the memory.
 pub struct OutHost<'a, P: Handle> {
     address: P,

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use super::value::new_object;
 use super::{Copied, Create, Param, arg};
 use crate::error::{Result, status};
-use crate::jvm::{JavaString, JniType, Obj, Passed};
+use crate::jvm::{ByteBuffer, JavaString, JniType, Obj, Passed};
 use crate::memory::CudaText;
 
 /// The result of a row. A row that names none has `()`, which stands for a status.
@@ -111,6 +111,23 @@ impl<'a> Reply<'a> for String {
     type Java = Passed<'a, JavaString>;
     fn success(self, at: Param<'a>) -> Result<Self::Java> {
         at.jvm.new_string(&self).map(Obj::into_result)
+    }
+    fn failure(_: i32) -> Self::Java {
+        Passed::NULL
+    }
+}
+
+/// A direct `ByteBuffer` over host memory that it does not own.
+#[derive(Debug)]
+pub struct View {
+    pub address: usize,
+    pub len: i32,
+}
+
+impl<'a> Reply<'a> for View {
+    type Java = Passed<'a, ByteBuffer>;
+    fn success(self, at: Param<'a>) -> Result<Self::Java> {
+        at.jvm.new_direct_buffer(self.address, self.len).map(Obj::into_result)
     }
     fn failure(_: i32) -> Self::Java {
         Passed::NULL

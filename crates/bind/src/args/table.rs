@@ -5,13 +5,17 @@ use super::pointer::{Elements, store_address};
 use super::{Param, Pointer, Succeeded, Target};
 use crate::error::Result;
 use crate::jvm::{Bytes, Global, Obj, Object};
-use crate::memory::Scratch;
+use crate::memory::{Scratch, push};
 
 /// How deeply Pointer tables may nest. Real programs use two levels, or three.
 pub(crate) const MAX_DEPTH: usize = 16;
 /// How many tables and arrays one table may lead to, and how many bytes they may have together.
 const MAX_NESTED: usize = 1 << 16;
 const MAX_NESTED_BYTES: usize = 1 << 30;
+/// A table that takes more than this share of a limit is measured before it is built.
+const UNMEASURED_SHARE: usize = 256;
+/// A slot costs far more time than a byte of an array.
+const BYTES_PER_SLOT: usize = 256;
 
 pub(crate) fn too_deep(at: Param) -> crate::error::Failure {
     at.refuse(format_args!("is cyclic, or has Pointer tables nested more than {MAX_DEPTH} deep"))
@@ -36,16 +40,22 @@ pub struct Table {
 struct Builder<'a> {
     at: Param<'a>,
     written: bool,
+    /// By how much the limits are divided.
+    share: usize,
     nested: usize,
     nested_bytes: usize,
 }
 
 impl<'a> Builder<'a> {
+    fn is_over_budget(&self) -> bool {
+        self.nested > MAX_NESTED / self.share || self.nested_bytes > MAX_NESTED_BYTES / self.share
+    }
+
     /// Tables can share their children, so a small Java structure can describe an enormous tree.
     fn spend(&mut self, bytes: usize) -> Result {
         self.nested += 1;
         self.nested_bytes += bytes;
-        if self.nested > MAX_NESTED || self.nested_bytes > MAX_NESTED_BYTES {
+        if self.is_over_budget() {
             return Err(self.at.refuse(format_args!(
                 "leads to more than {MAX_NESTED} nested tables and arrays, or to more than \
                  {MAX_NESTED_BYTES} bytes in them"
@@ -54,7 +64,31 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn table(&mut self, elements: Obj<'a, Elements>, offset: usize, depth: usize) -> Result<Table> {
+    /// Spends what `table` would, and takes no memory.
+    fn measure(&mut self, elements: &Obj<'a, Elements>, depth: usize) -> Result {
+        if depth == MAX_DEPTH {
+            return Err(too_deep(self.at));
+        }
+        (0..elements.length()).try_for_each(|index| {
+            match Target::of_element(elements.element(index)?, self.at, self.written)? {
+                Target::Table(elements, _) => {
+                    self.spend(elements.length() * BYTES_PER_SLOT)?;
+                    self.measure(&elements, depth + 1)
+                }
+                Target::Memory(memory) if memory.address().is_none() => {
+                    self.spend(memory.remaining())
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+
+    fn table(
+        &mut self,
+        elements: &Obj<'a, Elements>,
+        offset: usize,
+        depth: usize,
+    ) -> Result<Table> {
         if depth == MAX_DEPTH {
             return Err(too_deep(self.at));
         }
@@ -66,9 +100,8 @@ impl<'a> Builder<'a> {
                 match Target::of_element(elements.element(index)?, self.at, self.written)? {
                     Target::Address(address) => (address, None),
                     Target::Table(elements, offset) => {
-                        // A slot costs far more time than a byte of an array.
-                        self.spend(elements.length() * 256)?;
-                        let table = self.table(elements, offset, depth + 1)?;
+                        self.spend(elements.length() * BYTES_PER_SLOT)?;
+                        let table = self.table(&elements, offset, depth + 1)?;
                         (table.address(), Some(Child::Table(table)))
                     }
                     Target::Memory(memory) => match memory.address() {
@@ -86,7 +119,7 @@ impl<'a> Builder<'a> {
                         }
                     },
                 };
-            children.extend(child.map(|child| (index, child)));
+            child.map_or(Ok(()), |child| push(&mut children, (index, child)))?;
         }
         let before = Scratch::copy_of(&slots)?;
         Ok(Table { elements: elements.to_global()?, offset, slots, before, children })
@@ -100,7 +133,14 @@ impl Table {
         at: Param,
         written: bool,
     ) -> Result<Self> {
-        Builder { at, written, nested: 0, nested_bytes: 0 }.table(elements, offset, 0)
+        let builder = |share| Builder { at, written, share, nested: 0, nested_bytes: 0 };
+        let mut modest = builder(UNMEASURED_SHARE);
+        let table = modest.table(&elements, offset, 0);
+        if !modest.is_over_budget() {
+            return table;
+        }
+        builder(1).measure(&elements, 0)?;
+        builder(1).table(&elements, offset, 0)
     }
 
     pub(super) fn address(&self) -> usize {

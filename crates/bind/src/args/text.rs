@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Debug};
 
-use super::{Count, Failed, ObjectArg, Param, Succeeded};
-use crate::error::{Exception, Result};
+use super::{Count, Failed, ObjectArg, Param, Succeeded, code};
+use crate::error::{Exception, Failure, Result};
 use crate::jvm::{JavaString, Obj, Objects};
-use crate::memory::{CudaText, Scratch, until_nul};
+use crate::memory::{CudaText, Scratch, before_nul, push, until_nul};
 
 /// How a string becomes bytes.
 pub trait Encoding {
-    fn encode(string: &Obj<JavaString>) -> Result<Vec<u8>>;
+    fn encode(string: &Obj<JavaString>, text: &str) -> Result<Scratch>;
 }
 
 /// UTF-8, without the byte-order mark or the line ends of some editors, which CUDA cannot take.
@@ -20,29 +20,34 @@ pub enum FileName {}
 pub enum CompilerOption {}
 
 impl Encoding for Utf8 {
-    fn encode(string: &Obj<JavaString>) -> Result<Vec<u8>> {
-        let mut bytes: Vec<u8> = string.text()?.trim_start_matches('\u{feff}').into();
-        super::code::mend_line_ends(&mut bytes);
+    fn encode(_: &Obj<JavaString>, text: &str) -> Result<Scratch> {
+        let mut bytes = Scratch::copy_of(text.trim_start_matches('\u{feff}').as_bytes())?;
+        code::mend_line_ends(&mut bytes);
         Ok(bytes)
     }
 }
 
 impl Encoding for FileName {
-    fn encode(string: &Obj<JavaString>) -> Result<Vec<u8>> {
-        string.file_name()
+    fn encode(string: &Obj<JavaString>, text: &str) -> Result<Scratch> {
+        string.file_name(text)
     }
 }
 
 impl Encoding for CompilerOption {
-    fn encode(string: &Obj<JavaString>) -> Result<Vec<u8>> {
-        let text = string.text()?;
+    fn encode(string: &Obj<JavaString>, text: &str) -> Result<Scratch> {
         let names_file = ["-I", "--include-path", "-include", "--pre-include"];
         if names_file.iter().any(|option| text.starts_with(option)) {
-            string.file_name()
+            string.file_name(text)
         } else {
-            Ok(text.into())
+            Scratch::copy_of(text.as_bytes())
         }
     }
+}
+
+pub(super) fn cut_short(at: Param, index: usize) -> Failure {
+    at.refuse(format_args!(
+        "has a NUL at index {index}, where CUDA would drop the rest of the text"
+    ))
 }
 
 /// A NUL-terminated input string.
@@ -57,15 +62,19 @@ impl<'a, E: Encoding> ObjectArg<'a> for Encoded<E> {
     type Rule = ();
     type C = *mut u8;
 
-    fn take(_: Param, string: Obj<JavaString>, (): ()) -> Result<Self> {
-        Ok(Self(Scratch::copy_of(&E::encode(&string)?)?, std::marker::PhantomData))
+    fn take(at: Param, string: Obj<JavaString>, (): ()) -> Result<Self> {
+        let text = string.text()?;
+        if let Some(nul) = code::inner_nul(text.as_bytes()) {
+            return Err(cut_short(at, text[..nul].encode_utf16().count()));
+        }
+        Ok(Self(E::encode(&string, &text)?, std::marker::PhantomData))
     }
     fn to_c(&mut self) -> Result<*mut u8> {
         Ok(self.0.start())
     }
 }
 
-impl Text {
+impl<E> Encoded<E> {
     pub fn as_str(&self) -> std::borrow::Cow<'_, str> {
         until_nul(&self.0)
     }
@@ -74,7 +83,7 @@ impl Text {
 /// Shows the start of a text, on one line.
 fn excerpt(bytes: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     const SHOWN: usize = 80;
-    let text = until_nul(bytes);
+    let text = until_nul(&bytes[..bytes.len().min(4 * (SHOWN + 1))]);
     match text.char_indices().nth(SHOWN) {
         Some((end, _)) => write!(f, "{:?}...", &text[..end]),
         None => write!(f, "{text:?}"),
@@ -109,7 +118,7 @@ impl<'a, E: Encoding> ObjectArg<'a> for EncodedList<E> {
             if let Some(string) = count.element(&array, index, at)? {
                 let mut text = Encoded::take(at, string, ())?;
                 *address = text.to_c()?;
-                texts.push(text);
+                push(&mut texts, text)?;
             }
         }
         Ok(Self { addresses, texts })
@@ -125,9 +134,8 @@ impl<E> Debug for EncodedList<E> {
     }
 }
 
-fn store(array: &Obj<Objects<JavaString>>, text: Option<&str>) -> Result {
-    let string = text.map(|text| array.jvm().new_string(text)).transpose()?;
-    array.set_element(0, string.as_ref())
+fn store(array: &Obj<Objects<JavaString>>, text: &[u8]) -> Result {
+    array.set_element(0, Some(&array.jvm().decode(text)?))
 }
 
 /// Element 0 receives a copy of a string that CUDA owns.
@@ -153,12 +161,13 @@ impl<'a, const NULL_ON_FAILURE: bool> ObjectArg<'a> for OutCudaText<'a, NULL_ON_
         Ok(&raw mut self.text)
     }
     fn write(&mut self, _: &Succeeded) -> Result {
-        store(&self.array, self.text.copy().as_deref())
+        let stored = self.text.read(|text| store(&self.array, text));
+        stored.unwrap_or_else(|| self.array.set_element(0, None))
     }
     fn write_failure(&mut self, _: &Failed) -> Result {
         // What a failed call left there may not be a string, so not even a trace may read it.
         self.text = crate::memory::Plain::zeroed();
-        if NULL_ON_FAILURE { store(&self.array, None) } else { Ok(()) }
+        if NULL_ON_FAILURE { self.array.set_element(0, None) } else { Ok(()) }
     }
 }
 
@@ -214,7 +223,7 @@ impl<'a> ObjectArg<'a> for OutChars<'a> {
         Ok(self.chars.start())
     }
     fn write(&mut self, _: &Succeeded) -> Result {
-        store(&self.array, Some(&until_nul(&self.chars)))
+        store(&self.array, before_nul(&self.chars))
     }
 }
 

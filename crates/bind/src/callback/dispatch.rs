@@ -17,7 +17,7 @@ pub trait Call: Any + Send + Sync {
 
 /// Whatever goes wrong is reported on CUDA's thread, and the stream carries on.
 pub fn dispatch(call: impl Deref<Target: Call>, status: i32) {
-    thread::enter(|jvm| {
+    thread::enter_afresh(|jvm| {
         let result = panics::contain("a callback", move || {
             planted::panic_at("callback");
             call.run(jvm, status)

@@ -11,6 +11,8 @@ use crate::cuda::{Opaque, driver};
 use crate::error::Result;
 use crate::jvm::{Class, Extends, Global, Jvm, Method, Obj, Object, Ref, thread};
 
+const EXIT_HOOK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jcuda/ExitHook.class"));
+
 pub type HostTrampoline = extern "system" fn(Opaque);
 pub type StreamTrampoline = extern "system" fn(Opaque, i32, Opaque);
 
@@ -63,7 +65,7 @@ pub(super) struct HostCall<F> {
 impl<F: HostFunction> HostCall<F> {
     pub fn new(jvm: Jvm, function: Option<&Obj<F>>, data: Option<&Obj<Object>>) -> Result<Self> {
         F::method().resolve(jvm)?;
-        thread::watch_for_exit(jvm);
+        thread::watch_for_exit(jvm, EXIT_HOOK);
         let (function, data) = (retain(function)?, retain(data)?);
         Ok(Self { function, data, original: None, replacements: Mutex::default() })
     }
@@ -127,7 +129,7 @@ pub fn add_stream_callback<F: StreamCallback>(
     move |(stream, callback, data, flags)| {
         let (stream, jvm) = (object(stream), callback.0.jvm());
         F::method().resolve(jvm)?;
-        thread::watch_for_exit(jvm);
+        thread::watch_for_exit(jvm, EXIT_HOOK);
         let handle = Opaque(stream.map_or(Ok(0), load_handle)? as usize);
         let call = StreamCall {
             callback: callback.0.to_global()?,

@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 
+use crate::base::pages::Pages;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::memory::Scratch;
@@ -23,8 +24,8 @@ const KEPT_BLOCKS: usize = 4;
 /// Every slot that is not in use points at the zero cell, and every byte that is not is zero.
 pub struct Arena {
     slots: Scratch<usize>,
-    zeroes: Scratch,
-    blocks: Vec<Scratch>,
+    zeroes: Pages,
+    blocks: Vec<Pages>,
     slots_in_use: usize,
     /// The bytes written to each cell that is in use.
     cells_in_use: Vec<usize>,
@@ -35,7 +36,7 @@ thread_local!(static IDLE: Cell<Option<Box<Arena>>> = const { Cell::new(None) })
 impl Arena {
     #[cold]
     fn new() -> Result<Box<Self>> {
-        let (mut slots, zeroes) = (Scratch::zeroed(MAX_PARAMETERS)?, Scratch::zeroed(CELL_BYTES)?);
+        let (mut slots, zeroes) = (Scratch::zeroed(MAX_PARAMETERS)?, Pages::zeroed(CELL_BYTES)?);
         slots.fill(zeroes.address());
         let cells_in_use = Vec::with_capacity(KEPT_BLOCKS * CELLS_PER_BLOCK);
         Ok(Box::new(Self { slots, zeroes, blocks: Vec::new(), slots_in_use: 0, cells_in_use }))
@@ -51,6 +52,10 @@ impl Arena {
         self.slots_in_use += 1;
     }
 
+    pub fn slots_in_use(&self) -> usize {
+        self.slots_in_use
+    }
+
     pub fn cells_in_use(&self) -> usize {
         self.cells_in_use.len()
     }
@@ -60,7 +65,7 @@ impl Arena {
     pub fn take_cell(&mut self, len: usize) -> Result<usize> {
         let number = self.cells_in_use.len();
         if number == self.blocks.len() * CELLS_PER_BLOCK {
-            self.blocks.push(Scratch::zeroed(CELLS_PER_BLOCK * STRIDE)?);
+            self.blocks.push(Pages::zeroed(CELLS_PER_BLOCK * STRIDE)?);
         }
         self.cells_in_use.push(len);
         Ok(number)

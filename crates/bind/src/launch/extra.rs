@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::arena::{Arena, Borrowed, CELL_BYTES};
-use super::{Provided, WORD, Walk};
+use super::{Provided, WORD, Walk, bare};
 use crate::args::{ObjectArg, Param, Pointer, Span};
 use crate::constants;
 use crate::cuda::Opaque;
@@ -31,8 +31,13 @@ impl<'a> ObjectArg<'a> for Extra {
         let arena = borrowed.arena();
         let cell = arena.take_cell(ExtraPairs::MAX * WORD)?;
         let mut pairs = ExtraPairs::default();
-        let bare = Walk { arena, at }
-            .list(&list, |arena, value, behind| pairs.push(arena, cell, value, behind))?;
+        let bare = Walk { arena, at }.list(&list, |arena, value, behind| {
+            if pairs.wants_memory() && behind.bytes.is_none() {
+                bare::check_entry(value, pairs.count, Opaque(0), at)?;
+            }
+            pairs.push(arena, cell, value, behind);
+            Ok(())
+        })?;
         pairs.check(at)?;
         let table = bare.unwrap_or(arena.cell(cell).as_ptr() as usize);
         Ok(Self { table: Opaque(table), _arena: borrowed })
@@ -56,6 +61,12 @@ struct ExtraPairs {
 
 impl ExtraPairs {
     const MAX: usize = 64;
+
+    /// Whether the driver follows the next entry.
+    fn wants_memory(&self) -> bool {
+        let keys = [CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT];
+        self.count % 2 == 1 && keys.contains(&self.key)
+    }
 
     fn push(&mut self, arena: &mut Arena, table: usize, value: usize, behind: Provided) {
         if let Some(slot) = arena.cell(table).get_mut(self.count * WORD..(self.count + 1) * WORD) {

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32};
 
 use super::arena::{MAX_PARAMETERS, STRIDE};
 use crate::args::Pointer;
+use crate::base::pages::Pages;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::java_class;
@@ -40,7 +41,7 @@ struct ParameterBlock {
     number: i32,
     slots: Scratch<usize>,
     /// One more than the class fills, for all further slots to point at.
-    cells: Scratch,
+    cells: Pages,
     /// One call can hold several lists.
     is_taken: AtomicBool,
 }
@@ -53,7 +54,7 @@ impl ParameterBlock {
     fn open(number: i32, jvm: Jvm) -> Result<&'static Self> {
         static OPEN: StaticMethod<LaunchWalk, (i32, Ref<ByteBuffer>), ()> =
             StaticMethod::new("open");
-        let cells = Scratch::zeroed(start_of(BLOCK_CELLS + 1))?;
+        let cells = Pages::zeroed(start_of(BLOCK_CELLS + 1))?;
         let mut slots = Scratch::zeroed(MAX_PARAMETERS)?;
         for (index, slot) in slots.iter_mut().enumerate() {
             *slot = cells.address() + start_of(index.min(BLOCK_CELLS));

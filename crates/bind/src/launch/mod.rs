@@ -1,6 +1,7 @@
 //! Kernel parameters. Values are copied at every launch, and nothing is pinned or written back.
 
 mod arena;
+mod bare;
 mod extra;
 mod java_walk;
 
@@ -99,9 +100,14 @@ impl Walk<'_> {
     /// Gives the address of the table for `kernelParams`.
     fn parameters(&mut self, list: &Obj<Pointer>, kernel: Opaque) -> Result<usize> {
         let mut provided = settings::debug().then(Vec::new);
+        let at = self.at;
         let bare = self.list(list, |arena, address, behind| {
+            if behind.bytes.is_none() {
+                bare::check_entry(address, arena.slots_in_use(), kernel, at)?;
+            }
             arena.push_slot(address);
             provided.iter_mut().for_each(|provided| provided.push(behind));
+            Ok(())
         })?;
         if let (None, Some(provided)) = (bare, provided) {
             debug::check_parameters(kernel, &provided, self.at)?;
@@ -113,7 +119,7 @@ impl Walk<'_> {
     fn list(
         &mut self,
         list: &Obj<Pointer>,
-        mut each: impl FnMut(&mut Arena, usize, Provided),
+        mut each: impl FnMut(&mut Arena, usize, Provided) -> Result,
     ) -> Result<Option<usize>> {
         let at = self.at;
         let limit = |count: usize| match count {
@@ -121,7 +127,9 @@ impl Walk<'_> {
             _ => Err(at.refuse(format_args!("may have {MAX_PARAMETERS} entries, but has {count}"))),
         };
         match Target::of(list, at, false)? {
-            Target::Address(address) => return Ok(Some(address)),
+            Target::Address(address) => {
+                return bare::check_list(address, at).map(|()| Some(address));
+            }
             Target::Table(_, offset) if offset % WORD != 0 => {
                 return Err(at.refuse(format_args!(
                     "needs a byte offset that is a multiple of 8, but has {offset}"
@@ -131,7 +139,7 @@ impl Walk<'_> {
                 let first = offset / WORD;
                 for index in first..first + limit(elements.length() - first)? {
                     let (address, provided) = self.element(&elements, index, 0)?;
-                    each(self.arena, address, provided);
+                    each(self.arena, address, provided)?;
                 }
             }
             // An array or a buffer of raw addresses.
@@ -139,7 +147,7 @@ impl Walk<'_> {
                 for index in 0..(memory.remaining() / WORD).min(MAX_PARAMETERS) {
                     let mut word = [0; WORD];
                     memory.bytes.read(at.jvm, memory.offset + index * WORD, &mut word)?;
-                    each(self.arena, usize::from_ne_bytes(word), Provided::default());
+                    each(self.arena, usize::from_ne_bytes(word), Provided::default())?;
                 }
             }
         }

@@ -2,6 +2,7 @@ package jcudars.callback;
 
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUstream_flags.CU_STREAM_DEFAULT;
+import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static jcuda.driver.JCudaDriver.cuStreamQuery;
@@ -13,9 +14,12 @@ import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import jcuda.driver.CUcontext;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUhostFn;
 import jcuda.driver.CUstream;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
@@ -50,9 +54,20 @@ class CallbackProcessTest {
   @ParameterizedTest
   @EnumSource(names = {"DOUBLE", "GPU"})
   void theProgramExitsWithCallbacksStillQueued(Backend backend) {
-    Outcome outcome = child("exitWithCallbacksQueued", backend).run();
-    assertEquals(EXIT_CODE, outcome.exitCode(), outcome::output);
-    assertEquals(List.of(), outcome.jniWarnings());
+    for (String way : List.of("exitWithCallbacksQueued", "haltInACallback")) {
+      Outcome outcome = child(way, backend).run();
+      assertEquals(EXIT_CODE, outcome.exitCode(), outcome::output);
+      assertEquals(List.of(), outcome.jniWarnings());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DOUBLE", "GPU"})
+  void shutdownHooksGetTheirCallbacksAndARunningOneFinishes(Backend backend) {
+    for (Jdk jdk : Jdk.all()) {
+      Outcome outcome = child("enqueueFromAShutdownHook", backend).jdk(jdk).run().assertPassed();
+      assertContains(outcome.output(), "The callback has finished");
+    }
   }
 
   private static Child child(String method, Backend backend) {
@@ -93,6 +108,33 @@ class CallbackProcessTest {
     }
     ok(cuLaunchHostFunc(stream, unused -> pause(2000), null));
     assertResult(CUDA_ERROR_NOT_READY, cuStreamQuery(stream));
+  }
+
+  /** No hook runs then, and CUDA's thread never comes back from the JVM. */
+  void haltInACallback() {
+    Device.newContext();
+    CUstream stream = Graphs.stream(CU_STREAM_DEFAULT);
+    ok(cuLaunchHostFunc(stream, unused -> Runtime.getRuntime().halt(EXIT_CODE), null));
+    ok(cuStreamSynchronize(stream));
+  }
+
+  void enqueueFromAShutdownHook() {
+    CUcontext context = Device.newContext();
+    CUstream stream = Graphs.stream(CU_STREAM_DEFAULT);
+    CompletableFuture<Void> running = new CompletableFuture<>();
+    CUhostFn slow =
+        unused -> {
+          running.complete(null);
+          pause(500);
+          System.out.println("The callback has finished");
+        };
+    Runnable hook =
+        () -> {
+          ok(cuCtxSetCurrent(context));
+          ok(cuLaunchHostFunc(stream, slow, null));
+          running.join();
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook));
   }
 
   void exitWithCallbacksQueued() {

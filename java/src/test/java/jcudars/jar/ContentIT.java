@@ -48,8 +48,10 @@ class ContentIT {
     published.keySet().removeIf(name -> !name.endsWith(".class"));
     String loader = "jcuda/LibUtils.class";
     assertFalse(Arrays.equals(published.get(loader), entries.get(loader)));
-    published.keySet().removeIf(name -> name.matches("jcuda/(LibUtils|JCudaVersion)[.$].*"));
-    assertTrue(published.containsKey("jcuda/Pointer.class"));
+    published
+        .keySet()
+        .removeIf(name -> name.matches("jcuda/(LibUtils|JCudaVersion|Pointer)[.$].*"));
+    assertTrue(published.containsKey("jcuda/NativePointerObject.class"));
     published.forEach((name, content) -> assertArrayEquals(content, entries.get(name), name));
   }
 

@@ -58,7 +58,7 @@ final class Jar {
     Outcome outcome = probe.run();
     assertEquals(Probe.REFUSED, outcome.exitCode(), outcome.output());
     String sentence = lastLine(outcome);
-    assertTrue(sentence.matches("Cannot load \\S+: .+; .+\\."), outcome.output());
+    assertTrue(sentence.matches("Cannot load [^:]+: .+; .+\\."), outcome.output());
     return sentence;
   }
 

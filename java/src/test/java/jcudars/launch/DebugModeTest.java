@@ -22,10 +22,13 @@ import static jcudars.launch.Echo.bytesOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import jcuda.Pointer;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
 import jcuda.driver.CUstream;
+import jcudars.callback.Waiting;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
 import jcudars.harness.ChildTest;
@@ -72,13 +75,44 @@ class DebugModeTest {
     Echo echo = new Echo(8, 4);
     Pointer wide = Pointer.to(new long[] {1});
     assertRefused(() -> echo.run(wide), echo.name, "needs 3 entries", "has 2");
-    assertRefused(() -> echo.run(wide, scalar(2), scalar(3)), "needs 3 entries", "has 4");
     assertRefused(
         () -> echo.run(scalar(1), scalar(2)), echo.name, "needs 8 bytes in entry 1", "has 4");
-    assertRefused(() -> echo.run(wide, wide), "needs 4 bytes in entry 2", "has 8");
-    assertRefused(() -> echo.run(wide, Pointer.to(echo.out)), "needs 4 bytes in entry 2");
+    assertRefused(() -> echo.run(wide, echo.out), "entry 2", "wrap it in Pointer.to");
     assertArrayEquals(bytesOf(1L, 2), echo.run(wide, scalar(2)));
     assertArrayEquals(bytesOf(1L, 5), echo.run(wide, Pointer.to(ramp(10)).withByteOffset(20)));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DOUBLE", "GPU"})
+  void aWorkingProgramGetsOneWarningForEachKernelAndGoesOn(Backend backend) {
+    Child child = Child.method(getClass(), "launchWithTooMuch").on(backend).options(DEBUG);
+    List<String> warnings =
+        child.run().assertPassed().lines().stream().filter(line -> line.contains("echo")).toList();
+    assertEquals(3, warnings.size(), warnings.toString());
+    assertContains(warnings.get(0), "needs 4 bytes in entry 1 for kernel echo_4, but has 8");
+    assertContains(warnings.get(1), "needs 2 entries for kernel echo_8, but has 3");
+    assertContains(warnings.get(2), "cuLaunchKernel of kernel echo_2", "not waited for");
+  }
+
+  void launchWithTooMuch() {
+    Device.newContext();
+    Echo narrow = new Echo(4);
+    Echo wide = new Echo(8);
+    Pointer five = Pointer.to(new long[] {5});
+    for (int i = 0; i < 2; i++) {
+      assertArrayEquals(bytesOf(5), narrow.run(five));
+      assertArrayEquals(bytesOf(5L), wide.run(five, five));
+    }
+    // The stream waits for what this thread does after the launches.
+    Echo late = new Echo(2);
+    Pointer list = late.list(Pointer.to(new short[1]));
+    CUstream stream = newStream();
+    CompletableFuture<Void> gate = Waiting.block(stream);
+    for (int i = 0; i < 20; i++) {
+      ok(cuLaunchKernel(late.function, 1, 1, 1, 1, 1, 1, 0, stream, list, null));
+    }
+    gate.complete(null);
+    ok(cuCtxSynchronize());
   }
 
   @ChildTest(jvmOptions = DEBUG)

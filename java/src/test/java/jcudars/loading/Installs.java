@@ -6,17 +6,18 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import jcudars.harness.Api;
 import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
 
 /** Lays out installations of CUDA and of our natives for the search to find. */
-final class Installs {
+public final class Installs {
   private Installs() {}
 
   /** Copies a library into a folder, which it creates, and gives the copy. */
-  static Path install(Path library, Path folder) throws IOException {
+  public static Path install(Path library, Path folder) throws IOException {
     return Files.copy(library, Files.createDirectories(folder).resolve(library.getFileName()));
   }
 
@@ -26,8 +27,17 @@ final class Installs {
     return install(library, root.resolve("natives")).getParent();
   }
 
+  /** The files in this process whose names hold the text. */
+  public static List<String> mapped(String name) throws IOException {
+    return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+        .filter(line -> line.contains(name))
+        .map(line -> line.substring(line.indexOf('/')))
+        .distinct()
+        .toList();
+  }
+
   /** Skips a test whose search would meet the machine's own toolkit, which cannot be hidden. */
-  static void assumeLinuxWithoutToolkit() throws IOException {
+  public static void assumeLinuxWithoutToolkit() throws IOException {
     assumeFalse(Platform.isWindows(), "The folders are those of Linux");
     String[] local = Path.of("/usr/local").toFile().list((folder, name) -> name.startsWith("cuda"));
     Path cache = Path.of("/etc/ld.so.cache");

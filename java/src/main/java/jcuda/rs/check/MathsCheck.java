@@ -1,5 +1,6 @@
 package jcuda.rs.check;
 
+import java.io.File;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,9 +74,9 @@ final class MathsCheck {
       return Finding.unloadable(ifUnfit, "no-" + library.key, error);
     }
     Finding finding = Finding.ok(path + users);
-    int cuda = library.published("cuda").map(Integer::parseInt).orElse(0);
-    if (driverVersion > 0 && cuda > driverVersion / Version.MAJOR) {
-      String detail = Version.newerThanDriver(Finding.ok(path + " of CUDA " + cuda), driverVersion);
+    boolean driverLacks13 = driverVersion > 0 && driverVersion < 13 * Version.MAJOR;
+    if (driverLacks13 && library.isOfCuda13Alone(new File(path).getName())) {
+      String detail = Version.newerThanDriver(Finding.ok(path + " of CUDA 13"), driverVersion);
       String fix = "update the driver, or install " + library.title() + " for the driver's CUDA";
       finding = Finding.of(ifUnfit, "driver-too-old", detail, fix);
     }

@@ -68,10 +68,14 @@ public final class Library {
     return field("title");
   }
 
+  /** Returns whether this is its file's name in CUDA 13, and not in CUDA 12 too. */
+  public boolean isOfCuda13Alone(String fileName) {
+    return ownFiles().indexOf(fileName) > 0;
+  }
+
   /** Returns the files of NVIDIA's that it may open on this system, itself and for its needs. */
   List<String> files() {
-    boolean windows = LibUtils.calculateOS() == LibUtils.OSType.WINDOWS;
-    List<String> files = new ArrayList<>(words(field(windows ? "windows" : "linux")));
+    List<String> files = new ArrayList<>(ownFiles());
     for (Library needed : named(words(field("needs")))) {
       files.addAll(needed.files());
     }
@@ -93,6 +97,10 @@ public final class Library {
     return Optional.ofNullable(System.getProperty("jcuda.rs." + key + "." + fact));
   }
 
+  private List<String> ownFiles() {
+    return words(field(LibUtils.calculateOS() == LibUtils.OSType.WINDOWS ? "windows" : "linux"));
+  }
+
   private String field(String name) {
     return catalogue().getProperty(key + "." + name);
   }
@@ -106,7 +114,7 @@ public final class Library {
   }
 
   private static List<String> words(String list) {
-    return list == null ? Collections.emptyList() : Arrays.asList(list.trim().split(" "));
+    return list == null ? Collections.emptyList() : Arrays.asList(list.trim().split(" +"));
   }
 
   private static Properties catalogue() {
