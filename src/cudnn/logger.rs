@@ -3,9 +3,9 @@
 use std::ffi::CStr;
 use std::sync::{Arc, Mutex};
 
-use jcuda_bind::callback::{Call, Retained, dispatch};
+use jcuda_bind::callback::{Call, Retained, dispatch, watch_for_exit};
 use jcuda_bind::error::Exception;
-use jcuda_bind::jvm::{Global, JavaString, Jvm, Method, Object, Objects, Ref, thread};
+use jcuda_bind::jvm::{Global, JavaString, Jvm, Method, Object, Objects, Ref};
 use jcuda_bind::prelude::*;
 use jcuda_bind::sync::lock;
 
@@ -95,7 +95,7 @@ fn listen((mask, data, callback): &mut Listen) -> Result {
     let mut listener = None;
     if let Some(Retained(callback)) = callback {
         CALL.resolve(callback.jvm())?;
-        thread::watch_for_exit(callback.jvm());
+        watch_for_exit(callback.jvm());
         let data = data.as_ref().map(|data| data.0.to_global()).transpose()?;
         listener = Some(Arc::new(Listener { callback: callback.to_global()?, data }));
     }

@@ -15,6 +15,11 @@ pub trait Call: Any + Send + Sync {
     fn run(&self, jvm: Jvm, status: i32) -> Result;
 }
 
+/// To be called before CUDA is given a callback, so that none enters a JVM that is shutting down.
+pub fn watch_for_exit(jvm: Jvm) {
+    thread::watch_for_exit(jvm, include_bytes!(concat!(env!("OUT_DIR"), "/jcuda/ExitHook.class")));
+}
+
 /// Whatever goes wrong is reported on CUDA's thread, and the stream carries on.
 pub fn dispatch(call: impl Deref<Target: Call>, status: i32) {
     thread::enter_afresh(|jvm| {

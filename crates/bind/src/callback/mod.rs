@@ -6,7 +6,7 @@ mod occupancy;
 mod registry;
 mod stream;
 
-pub use dispatch::{Call, dispatch};
+pub use dispatch::{Call, dispatch, watch_for_exit};
 pub use graph::{
     CUDA_HOST_NODE_PARAMS, CUhostFn, HostNode, OutHostNode, forget_executable, hold_through_launch,
 };

@@ -9,9 +9,7 @@ use crate::args::expansion::load_handle;
 use crate::args::{Handle, NativePointerObject};
 use crate::cuda::{Opaque, driver};
 use crate::error::Result;
-use crate::jvm::{Class, Extends, Global, Jvm, Method, Obj, Object, Ref, thread};
-
-const EXIT_HOOK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jcuda/ExitHook.class"));
+use crate::jvm::{Class, Extends, Global, Jvm, Method, Obj, Object, Ref};
 
 pub type HostTrampoline = extern "system" fn(Opaque);
 pub type StreamTrampoline = extern "system" fn(Opaque, i32, Opaque);
@@ -65,7 +63,7 @@ pub(super) struct HostCall<F> {
 impl<F: HostFunction> HostCall<F> {
     pub fn new(jvm: Jvm, function: Option<&Obj<F>>, data: Option<&Obj<Object>>) -> Result<Self> {
         F::method().resolve(jvm)?;
-        thread::watch_for_exit(jvm, EXIT_HOOK);
+        dispatch::watch_for_exit(jvm);
         let (function, data) = (retain(function)?, retain(data)?);
         Ok(Self { function, data, original: None, replacements: Mutex::default() })
     }
@@ -129,7 +127,7 @@ pub fn add_stream_callback<F: StreamCallback>(
     move |(stream, callback, data, flags)| {
         let (stream, jvm) = (object(stream), callback.0.jvm());
         F::method().resolve(jvm)?;
-        thread::watch_for_exit(jvm, EXIT_HOOK);
+        dispatch::watch_for_exit(jvm);
         let handle = Opaque(stream.map_or(Ok(0), load_handle)? as usize);
         let call = StreamCall {
             callback: callback.0.to_global()?,
