@@ -28,7 +28,7 @@ fn print(rows: i32, cols: i32, from: Device, ending: &str) -> Result<Void> {
         copied?;
     }
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    let lines = (0..height).try_for_each(|row| {
+    let lines = (0..if values.is_empty() { 1 } else { height }).try_for_each(|row| {
         (0..width).try_for_each(|col| write!(out, "{:.1}  ", values[col * height + row]))?;
         writeln!(out)
     });
