@@ -13,8 +13,9 @@ mod logger;
 mod normalization;
 mod queries;
 mod ranking;
+mod reason;
 mod scalars;
 mod sequences;
 mod tensors;
 
-jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"));
+jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"), reason::of_last_failure);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jcuda_bind::cuda::transfers;
 use jcuda_bind::cuda::{DRIVER, driver};
 use jcuda_bind::error::Failure;
 use jcuda_bind::jvm::{Array, Element, Obj};
@@ -86,7 +87,7 @@ impl DeviceCopy {
         let copy = Self { address, place };
         place.enter(|stream| {
             // SAFETY: the caller's promise, which holds until the wait is over.
-            unsafe { driver::cuMemcpyHtoDAsync(address, from, bytes, stream) }?;
+            unsafe { transfers::cuMemcpyHtoDAsync(address, from, bytes, stream) }?;
             driver::wait_for(stream)
         })?;
         Ok(copy)
@@ -97,7 +98,7 @@ impl DeviceCopy {
     unsafe fn download(&self, to: *mut u8, bytes: usize) -> Result {
         self.place.enter(|stream| {
             // SAFETY: the caller's promise, which holds until the wait is over.
-            unsafe { driver::cuMemcpyDtoHAsync(to, self.address, bytes, stream) }?;
+            unsafe { transfers::cuMemcpyDtoHAsync(to, self.address, bytes, stream) }?;
             driver::wait_for(stream)
         })
     }

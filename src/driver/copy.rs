@@ -1,8 +1,8 @@
 //! Copies: linear, to and from CUDA arrays, 2D and 3D.
 
 use super::prelude::*;
-use jcuda_bind::copy::Transfer;
-use jcuda_bind::cuda::driver::CU_MEMORYTYPE_HOST;
+use jcuda_bind::copy::{Direction, Ends, Placed, Takes, linear, pitched};
+use jcuda_bind::cuda::driver::{CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST};
 
 structs! { "jcuda/driver";
     CUDA_MEMCPY2D {
@@ -32,14 +32,24 @@ structs! { "jcuda/driver";
     }
 }
 
+/// The shape of a copy that a struct describes.
+macro_rules! described {
+    ($takes:ident) => {
+        pitched(
+            |(copy, ..)| copy.ends(Takes::$takes),
+            |(copy, ..), end, at| copy.value.repack(end, at),
+        )
+    };
+}
+
 natives! {
     cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize);
     cuMemcpyHtoD = cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: HostIn[ByteCount],
         ByteCount: usize)
-        => around(staged(|(to, from, size)| (*to, from, *size, None)));
+        => copy(linear(|(to, from, _)| Ends::upload(from, beside(to))));
     cuMemcpyDtoH = cuMemcpyDtoH_v2(dstHost: HostOut[ByteCount], srcDevice: CUdeviceptr,
         ByteCount: usize)
-        => around(staged(|(to, from, size)| (*from, to, *size, None)));
+        => copy(linear(|(to, from, _)| Ends::download(to, beside(from))));
     cuMemcpyDtoD = cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr,
         ByteCount: usize);
     cuMemcpyPeer(dstDevice: CUdeviceptr, dstContext: CUcontext, srcDevice: CUdeviceptr,
@@ -48,10 +58,10 @@ natives! {
     cuMemcpyAsync(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: Queue<CUstream>);
     cuMemcpyHtoDAsync = cuMemcpyHtoDAsync_v2(dstDevice: CUdeviceptr,
         srcHost: HostIn[queued(ByteCount, hStream)], ByteCount: usize, hStream: Queue<CUstream>)
-        => around(staged(|(to, from, size, queue)| (*to, from, *size, Some(queue))));
+        => copy(linear(|(to, from, ..)| Ends::upload(from, beside(to))));
     cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(dstHost: HostOut[queued(ByteCount, hStream)],
         srcDevice: CUdeviceptr, ByteCount: usize, hStream: Queue<CUstream>)
-        => around(staged(|(to, from, size, queue)| (*from, to, *size, Some(queue))));
+        => copy(linear(|(to, from, ..)| Ends::download(to, beside(from))));
     cuMemcpyDtoDAsync = cuMemcpyDtoDAsync_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr,
         ByteCount: usize, hStream: Queue<CUstream>);
     cuMemcpyPeerAsync(dstDevice: CUdeviceptr, dstContext: CUcontext, srcDevice: CUdeviceptr,
@@ -62,43 +72,40 @@ natives! {
     cuMemcpyAtoD = cuMemcpyAtoD_v2(dstDevice: CUdeviceptr, hSrc: CUarray, SrcIndex: usize,
         ByteCount: usize);
     cuMemcpyHtoA = cuMemcpyHtoA_v2(dstArray: CUarray, dstIndex: usize, pSrc: HostIn[ByteCount],
-        ByteCount: usize);
+        ByteCount: usize)
+        => copy(linear(|(_, _, from, ..)| Ends::upload(from, Takes::PinnedMemory)));
     cuMemcpyAtoH = cuMemcpyAtoH_v2(dstHost: HostOut[ByteCount], srcArray: CUarray, srcIndex: usize,
-        ByteCount: usize);
+        ByteCount: usize)
+        => copy(linear(|(to, ..)| Ends::download(to, Takes::PinnedMemory)));
     cuMemcpyAtoA = cuMemcpyAtoA_v2(dstArray: CUarray, dstIndex: usize, srcArray: CUarray,
         srcIndex: usize, ByteCount: usize);
     cuMemcpyHtoAAsync = cuMemcpyHtoAAsync_v2(dstArray: CUarray, dstIndex: usize,
-        pSrc: HostIn[queued(ByteCount, hStream)], ByteCount: usize, hStream: Queue<CUstream>);
+        pSrc: HostIn[queued(ByteCount, hStream)], ByteCount: usize, hStream: Queue<CUstream>)
+        => copy(linear(|(_, _, from, ..)| Ends::upload(from, Takes::PinnedMemory)));
     cuMemcpyAtoHAsync = cuMemcpyAtoHAsync_v2(dstHost: HostOut[queued(ByteCount, hStream)],
-        srcArray: CUarray, srcIndex: usize, ByteCount: usize, hStream: Queue<CUstream>);
+        srcArray: CUarray, srcIndex: usize, ByteCount: usize, hStream: Queue<CUstream>)
+        => copy(linear(|(to, ..)| Ends::download(to, Takes::PinnedMemory)));
 
-    cuMemcpy2D = cuMemcpy2D_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now]);
-    cuMemcpy2DUnaligned = cuMemcpy2DUnaligned_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now]);
-    cuMemcpy3D = cuMemcpy3D_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[Timing::Now]);
-    cuMemcpy3DPeer(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[Timing::Now]);
+    cuMemcpy2D = cuMemcpy2D_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now])
+        => copy(described!(AnyMemory));
+    cuMemcpy2DUnaligned = cuMemcpy2DUnaligned_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now])
+        => copy(described!(AnyMemory));
+    cuMemcpy3D = cuMemcpy3D_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[Timing::Now])
+        => copy(described!(AnyMemory));
+    cuMemcpy3DPeer(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[Timing::Now])
+        => copy(described!(OrdinaryMemory));
     cuMemcpy2DAsync = cuMemcpy2DAsync_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[hStream],
-        hStream: Queue<CUstream>);
+        hStream: Queue<CUstream>)
+        => copy(described!(AnyMemory));
     cuMemcpy3DAsync = cuMemcpy3DAsync_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[hStream],
-        hStream: Queue<CUstream>);
-    cuMemcpy3DPeerAsync(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[hStream], hStream: Queue<CUstream>);
+        hStream: Queue<CUstream>)
+        => copy(described!(AnyMemory));
+    cuMemcpy3DPeerAsync(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[hStream], hStream: Queue<CUstream>)
+        => copy(described!(OrdinaryMemory));
 }
 
-/// The device side, the host side, the size and the stream of a linear copy.
-type Sides<'a, const R: bool, const W: bool> =
-    (CUdeviceptr, &'a Host<'a, R, W>, usize, Option<&'a Queue<'a, CUstream>>);
-
-fn staged<A, const R: bool, const W: bool>(
-    sides: fn(&A) -> Sides<'_, R, W>,
-) -> impl Fn(&mut A, Cuda<A>) -> Result {
-    move |args, plain| {
-        let (device, host, size, queue) = sides(args);
-        let stream = queue.map(|queue| queue.stream.opaque());
-        if (Transfer { device: device.0 as usize, size, stream }).stage(host)? {
-            Ok(())
-        } else {
-            plain(args)
-        }
-    }
+fn beside(device: &CUdeviceptr) -> Takes {
+    Takes::pinned_beside(device.0 as usize)
 }
 
 /// CUDA looks at a host member only if the side's memory type says so.
@@ -132,3 +139,39 @@ macro_rules! pointers_of_3d {
     )*};
 }
 pointers_of_3d!(CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER);
+
+/// Sets the members of one side of a copy to where its bytes have been placed.
+macro_rules! place {
+    ($copy:ident, $at:ident: $kind:ident, $host:ident, $device:ident, $pitch:ident,
+     [$($origin:ident),*] $(, $height:ident)?) => {{
+        $copy.$kind = if $at.is_on_device { CU_MEMORYTYPE_DEVICE } else { CU_MEMORYTYPE_HOST };
+        $copy.$host = $at.into();
+        $copy.$device = CUdeviceptr($at.address as u64).into();
+        if let Some(packing) = $at.packing {
+            $copy.$pitch = packing.pitch;
+            $($copy.$origin = 0;)*
+            $($copy.$height = packing.rows_per_slice;)?
+        }
+    }};
+}
+
+macro_rules! repacking {
+    ($($copy:ty: $($src_z:ident $src_height:ident $dst_z:ident $dst_height:ident)?;)*) => {$(
+        impl $copy {
+            #[allow(clippy::useless_conversion)]
+            fn repack(&mut self, end: Direction, at: Placed) {
+                match end {
+                    Direction::Upload => place!(self, at: srcMemoryType, srcHost, srcDevice,
+                        srcPitch, [srcXInBytes, srcY $(, $src_z)?] $(, $src_height)?),
+                    Direction::Download => place!(self, at: dstMemoryType, dstHost, dstDevice,
+                        dstPitch, [dstXInBytes, dstY $(, $dst_z)?] $(, $dst_height)?),
+                }
+            }
+        }
+    )*};
+}
+repacking! {
+    CUDA_MEMCPY2D: ;
+    CUDA_MEMCPY3D: srcZ srcHeight dstZ dstHeight;
+    CUDA_MEMCPY3D_PEER: srcZ srcHeight dstZ dstHeight;
+}

@@ -3,7 +3,9 @@
 use super::array::{cudaExtent, element_size};
 use super::memory::PitchedInput;
 use super::prelude::*;
-use jcuda_bind::copy::Transfer;
+use jcuda_bind::copy::{Direction, Ends, HostEnd, Placed, Takes, linear, pitched};
+use jcuda_bind::cuda::RUNTIME;
+use jcuda_bind::cuda::driver::RelaxedCapture;
 
 structs! { "jcuda/runtime";
     cudaPos { x: usize, y: usize, z: usize }
@@ -24,87 +26,141 @@ type Stream<'a> = Queue<'a, cudaStream_t>;
 /// Peer copies return before they are done, although they take no stream.
 const STREAM_0: cudaStream_t = cudaStream_t(0);
 
+/// The shape of a copy whose arguments match the pattern. It names the ends that may be on the
+/// host, each with its pitch if it has one, and the kind.
+macro_rules! copying {
+    ($args:pat => $(to $to:ident $($to_pitch:ident)?,)? $(from $from:ident $($from_pitch:ident)?,)?
+     by $kind:ident) => {
+        pitched(
+            |$args| ends(None$(.or(Some($to as _)))?, None$(.or(Some($from as _)))?, *$kind),
+            |$args, end, at| {
+                tell($kind, at);
+                match (end, at.packing) {
+                    $($((Direction::Download, Some(packing)) => *$to_pitch = packing.pitch,)?)?
+                    $($((Direction::Upload, Some(packing)) => *$from_pitch = packing.pitch,)?)?
+                    _ => {}
+                }
+            },
+        )
+    };
+}
+
 natives! {
-    cudaMemcpy(dst: HostOut[count], src: HostIn[count], count: usize, kind: i32) => around(copy);
+    cudaMemcpy(dst: HostOut[count], src: HostIn[count], count: usize, kind: i32)
+        => copy(copying!((dst, src, _, kind) => to dst, from src, by kind));
     cudaMemcpyAsync(dst: HostOut[queued(count, stream)], src: HostIn[queued(count, stream)],
-        count: usize, kind: i32, stream: Stream) => around(copy_on_stream);
+        count: usize, kind: i32, stream: Stream)
+        => copy(copying!((dst, src, _, kind, _) => to dst, from src, by kind));
     cudaMemcpyPeer(dst: HostOut[queued(count, STREAM_0)], dstDevice: i32, src: HostIn[count],
-        srcDevice: i32, count: usize);
+        srcDevice: i32, count: usize)
+        => copy(linear(|(dst, _, src, ..)| between_peers(dst, src)));
     cudaMemcpyPeerAsync(dst: HostOut[queued(count, stream)], dstDevice: i32,
-        src: HostIn[queued(count, stream)], srcDevice: i32, count: usize, stream: Stream);
+        src: HostIn[queued(count, stream)], srcDevice: i32, count: usize, stream: Stream)
+        => copy(linear(|(dst, _, src, ..)| between_peers(dst, src)));
 
     cudaMemcpyToArray(dst: cudaArray, wOffset: usize, hOffset: usize, src: HostIn[count],
-        count: usize, kind: i32);
+        count: usize, kind: i32)
+        => copy(copying!((.., src, _, kind) => from src, by kind));
     cudaMemcpyFromArray(dst: HostOut[count], src: cudaArray, wOffset: usize, hOffset: usize,
-        count: usize, kind: i32);
+        count: usize, kind: i32)
+        => copy(copying!((dst, .., kind) => to dst, by kind));
     cudaMemcpyArrayToArray(dst: cudaArray, wOffsetDst: usize, hOffsetDst: usize,
         src: cudaArray, wOffsetSrc: usize, hOffsetSrc: usize, count: usize, kind: i32);
     cudaMemcpyToArrayAsync(dst: cudaArray, wOffset: usize, hOffset: usize,
-        src: HostIn[queued(count, stream)], count: usize, kind: i32, stream: Stream);
+        src: HostIn[queued(count, stream)], count: usize, kind: i32, stream: Stream)
+        => copy(copying!((.., src, _, kind, _) => from src, by kind));
     cudaMemcpyFromArrayAsync(dst: HostOut[queued(count, stream)], src: cudaArray,
-        wOffset: usize, hOffset: usize, count: usize, kind: i32, stream: Stream);
+        wOffset: usize, hOffset: usize, count: usize, kind: i32, stream: Stream)
+        => copy(copying!((dst, .., kind, _) => to dst, by kind));
 
     cudaMemcpy2D(dst: HostOut[rows(dpitch, width, height)], dpitch: usize,
         src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize,
-        kind: i32);
+        kind: i32)
+        => copy(copying!((dst, dpitch, src, spitch, .., kind)
+            => to dst dpitch, from src spitch, by kind));
     cudaMemcpy2DToArray(dst: cudaArray, wOffset: usize, hOffset: usize,
         src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize,
-        kind: i32);
+        kind: i32)
+        => copy(copying!((.., src, spitch, _, _, kind) => from src spitch, by kind));
     cudaMemcpy2DFromArray(dst: HostOut[rows(dpitch, width, height)], dpitch: usize,
-        src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize, kind: i32);
+        src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize, kind: i32)
+        => copy(copying!((dst, dpitch, .., kind) => to dst dpitch, by kind));
     cudaMemcpy2DArrayToArray(dst: cudaArray, wOffsetDst: usize, hOffsetDst: usize, src: cudaArray,
         wOffsetSrc: usize, hOffsetSrc: usize, width: usize, height: usize, kind: i32);
     cudaMemcpy2DAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)], dpitch: usize,
         src: HostIn[queued(rows(spitch, width, height), stream)], spitch: usize,
-        width: usize, height: usize, kind: i32, stream: Stream);
+        width: usize, height: usize, kind: i32, stream: Stream)
+        => copy(copying!((dst, dpitch, src, spitch, .., kind, _)
+            => to dst dpitch, from src spitch, by kind));
     cudaMemcpy2DToArrayAsync(dst: cudaArray, wOffset: usize, hOffset: usize,
         src: HostIn[queued(rows(spitch, width, height), stream)], spitch: usize,
-        width: usize, height: usize, kind: i32, stream: Stream);
+        width: usize, height: usize, kind: i32, stream: Stream)
+        => copy(copying!((.., src, spitch, _, _, kind, _) => from src spitch, by kind));
     cudaMemcpy2DFromArrayAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)],
         dpitch: usize, src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize,
-        kind: i32, stream: Stream);
+        kind: i32, stream: Stream)
+        => copy(copying!((dst, dpitch, .., kind, _) => to dst dpitch, by kind));
 
-    cudaMemcpy3D(p: WithPointers<cudaMemcpy3DParms>[Timing::Now]);
-    cudaMemcpy3DPeer(p: WithPointers<cudaMemcpy3DPeerParms>[STREAM_0]);
-    cudaMemcpy3DAsync(p: WithPointers<cudaMemcpy3DParms>[stream], stream: Stream);
-    cudaMemcpy3DPeerAsync(p: WithPointers<cudaMemcpy3DPeerParms>[stream], stream: Stream);
+    cudaMemcpy3D(p: WithPointers<cudaMemcpy3DParms>[Timing::Now])
+        => copy(pitched(|(p,)| ends_of_3d(p), |(p,), end, at| repack_3d(&mut p.value, end, at)));
+    cudaMemcpy3DAsync(p: WithPointers<cudaMemcpy3DParms>[stream], stream: Stream)
+        => copy(pitched(|(p, _)| ends_of_3d(p), |(p, _), end, at| repack_3d(&mut p.value, end, at)));
+    cudaMemcpy3DPeer(p: WithPointers<cudaMemcpy3DPeerParms>[STREAM_0])
+        => copy(pitched(|(p,)| p.ends(Takes::OrdinaryMemory), |(p,), end, at| p.value.repack(end, at)));
+    cudaMemcpy3DPeerAsync(p: WithPointers<cudaMemcpy3DPeerParms>[stream], stream: Stream)
+        => copy(pitched(|(p, _)| p.ends(Takes::OrdinaryMemory), |(p, _), end, at| p.value.repack(end, at)));
 }
 
-/// Stages a copy that has a bare address on one side, if its kind allows that side to be a device.
+constants!(i32: cudaMemcpyHostToHost = 0, cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2,
+    cudaMemcpyDefault = 4);
+
+functions! { RUNTIME; fn cudaFree(memory: Opaque); }
+
+/// Java memory on a side that the kind does not allow on the host is the runtime's to refuse.
 #[allow(non_upper_case_globals)]
-fn stage(
-    to: &HostOut,
-    from: &HostIn,
-    size: usize,
+fn ends<'r>(
+    to: Option<&'r mut dyn HostEnd>,
+    from: Option<&'r mut dyn HostEnd>,
     kind: i32,
-    stream: Option<Opaque>,
-) -> Result<bool> {
-    constants!(i32: cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2, cudaMemcpyDefault = 4);
-    match (kind, to.bare_address(), from.bare_address()) {
-        (cudaMemcpyHostToDevice | cudaMemcpyDefault, Some(device), None) => {
-            Transfer { device, size, stream }.stage(from)
-        }
-        (cudaMemcpyDeviceToHost | cudaMemcpyDefault, None, Some(device)) => {
-            Transfer { device, size, stream }.stage(to)
-        }
-        _ => Ok(false),
+) -> Ends<'r> {
+    let is_java =
+        |end: &Option<&mut dyn HostEnd>| end.as_ref().is_some_and(|end| end.java().is_some());
+    let is_right = match kind {
+        cudaMemcpyHostToDevice => !is_java(&to),
+        cudaMemcpyDeviceToHost => !is_java(&from),
+        // A CUDA array is never on the host.
+        cudaMemcpyHostToHost => to.is_some() && from.is_some(),
+        _ => kind == cudaMemcpyDefault,
+    };
+    let takes = if is_right { Takes::AnyMemory } else { Takes::OrdinaryMemory };
+    // Freeing nothing is NVIDIA's way to have the runtime make its context current.
+    let enter = || (RelaxedCapture::begin(), cudaFree(Opaque(0))).1;
+    Ends { to, from, takes, enter }
+}
+
+fn between_peers<'r>(to: &'r mut HostOut, from: &'r mut HostIn) -> Ends<'r> {
+    Ends::new(Some(to), Some(from), Takes::OrdinaryMemory)
+}
+
+/// With this kind the runtime sees for itself that an end has moved to the device.
+fn tell(kind: &mut i32, at: Placed) {
+    if at.is_on_device {
+        *kind = cudaMemcpyDefault;
     }
 }
 
-type Linear<'a> = (HostOut<'a>, HostIn<'a>, usize, i32);
-type LinearOnStream<'a> = (HostOut<'a>, HostIn<'a>, usize, i32, Stream<'a>);
-
-fn copy<'a>(args: &mut Linear<'a>, plain: Cuda<Linear<'a>>) -> Result {
-    let (to, from, size, kind) = args;
-    if stage(to, from, *size, *kind, None)? { Ok(()) } else { plain(args) }
+fn ends_of_3d<'r>(copy: &'r mut WithPointers<cudaMemcpy3DParms>) -> Ends<'r> {
+    let kind = copy.value.kind;
+    let Ends { to, from, .. } = copy.ends(Takes::AnyMemory);
+    ends(to, from, kind)
 }
 
-fn copy_on_stream<'a>(args: &mut LinearOnStream<'a>, plain: Cuda<LinearOnStream<'a>>) -> Result {
-    let (to, from, size, kind, queue) = args;
-    if stage(to, from, *size, *kind, Some(queue.stream.opaque()))? { Ok(()) } else { plain(args) }
+fn repack_3d(copy: &mut cudaMemcpy3DParms, end: Direction, at: Placed) {
+    tell(&mut copy.kind, at);
+    copy.repack(end, at);
 }
 
-/// The span of one side of a 3D copy, if it is Java memory. When the other side is a CUDA array,
+/// The span of one side of a 3D copy, which matters if it is Java memory. When the other side is a CUDA array,
 /// the width counts that array's elements. So does x, although CUDA's manual says bytes.
 fn span_of(
     side: &PitchedInput,
@@ -113,10 +169,8 @@ fn span_of(
     other: cudaArray,
     fields: &PointerFields,
 ) -> Result<Option<Span>> {
-    if !fields.is_bounded(&side.ptr)? {
-        return Ok(None);
-    }
-    let unit = if other.0 == 0 { 1 } else { element_size(other)? };
+    let is_bounded = fields.is_bounded(&side.ptr)?;
+    let unit = if other.0 == 0 || !is_bounded { 1 } else { element_size(other)? };
     let size = [extent.width.saturating_mul(unit), extent.height, extent.depth];
     Ok(Some(side.span([at.x.saturating_mul(unit), at.y, at.z], size)))
 }
@@ -129,6 +183,20 @@ macro_rules! pointers_of_3d {
                 let to = span_of(&self.dstPtr.0, self.dstPos, self.extent, self.srcArray, fields)?;
                 fields.source(&mut self.srcPtr.0.ptr, from)?;
                 fields.destination(&mut self.dstPtr.0.ptr, to)
+            }
+        }
+
+        impl $copy {
+            fn repack(&mut self, end: Direction, at: Placed) {
+                let (side, origin) = match end {
+                    Direction::Upload => (&mut self.srcPtr.0, &mut self.srcPos),
+                    Direction::Download => (&mut self.dstPtr.0, &mut self.dstPos),
+                };
+                side.ptr = at.into();
+                if let Some(packing) = at.packing {
+                    (side.pitch, side.ysize) = (packing.pitch, packing.rows_per_slice);
+                    *origin = cudaPos { x: 0, y: 0, z: 0 };
+                }
             }
         }
     )*};

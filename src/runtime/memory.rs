@@ -21,7 +21,7 @@ impl PitchedInput {
 impl Fills for PitchedInput {
     fn fill(&mut self, size: [usize; 3], fields: &mut PointerFields) -> Result {
         let span = self.span([0; 3], size);
-        fields.destination(&mut self.ptr, Some(span))
+        fields.filled(&mut self.ptr, span)
     }
 }
 

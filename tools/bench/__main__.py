@@ -19,7 +19,10 @@ from tools.bench.runner import Runner
 from tools.bench.worker import Launcher
 from tools.build import layout, natives
 
-SIZES = {plan.size_name(size).replace(" ", ""): size for size in plan.SWEEP}
+SIZES = {
+    plan.size_name(size).replace(" ", ""): size
+    for size in sorted({trial.copy_size for trial in plan.trials()} - {0})
+}
 
 
 def _some_of(choices: Iterable[str]) -> Callable[[str], list[str]]:

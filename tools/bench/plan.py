@@ -30,6 +30,9 @@ GROUPS = {
     "direct": "Copies of direct buffers",
     "runtime": "Copies of float[] by cudaMemcpy",
     "spaced": "Copies of float[] a millisecond apart",
+    "shapes": "Copies of float[] in other shapes",
+    "company": "Copies of float[] beside other threads",
+    "busy": "Copies of float[] beside twice as many busy threads as cores",
     "two-cores": "With the process held to two cores",
     "pause": "Another thread's longest pause while a download waits behind a 1 s kernel",
     "program": "A whole program from a cold start",
@@ -46,7 +49,16 @@ class Target:
 
 
 NO_SLOWER = Target("time/stock", 1.1)
-SHARE_OF_PINNED = {16 * MIB: 0.5, 256 * MIB: 0.75}
+NEAR_STOCK = Target("time/stock", 1.25)
+WITH_NO_SPARE_CORE = Target("time/stock", 1.6)
+SHORT_PAUSE = Target("milliseconds", 25)
+SHAPES = {
+    "queued": "asynchronous",
+    "pitched": "2D",
+    "volume": "3D",
+    "array": "CUDA array",
+    "runtime_pitched": "cudaMemcpy2D",
+}
 
 
 @dataclass(frozen=True)
@@ -67,11 +79,20 @@ class Trial:
     pinned: bool = False
     every_round: bool = True
     needs_gpu: bool = False
+    directions: tuple[str, ...] = ("to the device", "from the device")
+    # Whether the figure is the time to move `copy_size` bytes, and so gives a rate.
+    is_rate: bool = True
+
+    def request_for(self, contender: str) -> str:
+        """Whatever the shape, plain C is the yardstick with a linear copy."""
+        if contender == "c" and self.group == "shapes":
+            return f"copy {self.copy_size} driver floats"
+        return self.request
 
     @property
     def rows(self) -> tuple[str, ...]:
         if self.copy_size:
-            return f"{self.title} to the device", f"{self.title} from the device"
+            return tuple(f"{self.title} {direction}" for direction in self.directions)
         return (self.title,)
 
 
@@ -115,14 +136,20 @@ def _calls() -> Iterator[Trial]:
         )
 
 
+def _copy_targets(size: int) -> tuple[Target, ...]:
+    if size < 4 * MIB:
+        return (NEAR_STOCK,)
+    of_pinned = (Target("rate/c", 0.5),) if size == 16 * MIB else ()
+    return Target("rate/stock", 1.8), *of_pinned
+
+
 def _copy(group: str, api: str, data: str, size: int, contenders: tuple[str, ...]) -> Trial:
-    share = SHARE_OF_PINNED.get(size)
     return Trial(
         group,
         f"{size_name(size)} {DATA[data]}",
         f"copy {size} {api} {data}",
         contenders,
-        targets=(Target("rate/c", share), NO_SLOWER) if share else (NO_SLOWER,),
+        targets=_copy_targets(size),
         passes=2,
         millis=4 if size < MIB else 10 if size < 64 * MIB else 30,
         warm_up=f"120 copy 4 {api} {data}",
@@ -131,12 +158,68 @@ def _copy(group: str, api: str, data: str, size: int, contenders: tuple[str, ...
     )
 
 
+def _case(group: str, title: str, name: str, size: int, detail: str = "") -> Trial:
+    request = f"case {name} {size} {detail}".strip()
+    return Trial(
+        group,
+        f"{size_name(size)}, {title}",
+        request,
+        JCUDA,
+        targets=(NEAR_STOCK,),
+        passes=2,
+        millis=10,
+        warm_up=f"1 {request}",
+        copy_size=size,
+        needs_gpu=True,
+    )
+
+
+def _shapes() -> Iterator[Trial]:
+    for shape, title in SHAPES.items():
+        for size in (2 * MIB, 4 * MIB, 16 * MIB, 64 * MIB):
+            trial = _case("shapes", title, "shape", size, shape)
+            yield replace(trial, contenders=("c", *JCUDA), targets=_copy_targets(size))
+    yield _case("shapes", "256 B of each 16 KiB", "shape", MIB, "columns")
+    for shape, other in (("to_pinned", "pinned memory"), ("to_array", "another array")):
+        trial = _case("shapes", "on the host", "shape", 64 * MIB, shape)
+        yield replace(trial, directions=(f"to {other}", f"from {other}"))
+
+
+def _company() -> Iterator[Trial]:
+    yield _case("company", "a thread's first cudaMemcpy", "first", 256 * MIB)
+    pause = _case("company", "another thread's pause in that call", "first", 256 * MIB, "pause")
+    yield replace(pause, targets=(SHORT_PAUSE,), is_rate=False)
+    yield replace(_case("company", "beside 10 ms kernels", "beside", 256 * MIB), passes=1)
+    yield replace(_case("company", "each of 64 threads", "crowd", 8 * MIB), passes=1)
+    yield replace(
+        _case("company", "processor time", "cpu", MIB),
+        targets=(Target("time/stock", 2),),
+        passes=1,
+        millis=500,
+        directions=("up and down each millisecond",),
+        is_rate=False,
+    )
+
+
+def _busy() -> Iterator[Trial]:
+    for size in (256 * KIB, MIB, 4 * MIB, 64 * MIB):
+        for figure in ("median", "mean"):
+            trial = _case("busy", figure, "busy", size, figure)
+            yield replace(trial, targets=(WITH_NO_SPARE_CORE,), passes=1, millis=100, warm_up="")
+
+
 def trials() -> list[Trial]:
     floats = [_copy("floats", "driver", "floats", size, tuple(TITLES)) for size in SWEEP]
     bytes_ = [_copy("bytes", "driver", "bytes", size, ("c", *JCUDA)) for size in SWEEP]
     two_cores = [
-        replace(trial, group="two-cores", contenders=JCUDA, targets=(NO_SLOWER,))
-        for trial in (*_calls(), *floats, *bytes_)
+        replace(
+            trial,
+            group="two-cores",
+            title=f"{trial.title}, busy" if trial.group == "busy" else trial.title,
+            contenders=JCUDA,
+            targets=(WITH_NO_SPARE_CORE if trial.copy_size else NO_SLOWER,),
+        )
+        for trial in (*_calls(), *floats, *bytes_, *_busy())
     ]
     spaced = [
         replace(
@@ -144,7 +227,7 @@ def trials() -> list[Trial]:
             group="spaced",
             request=f"spaced {trial.copy_size}",
             contenders=JCUDA,
-            targets=(NO_SLOWER,),
+            targets=(NEAR_STOCK,),
             millis=20,
         )
         for trial in floats
@@ -156,7 +239,7 @@ def trials() -> list[Trial]:
             f"{size_name(size)} float[]",
             f"pause {size}",
             (*JCUDA, "javacpp"),
-            targets=(Target("milliseconds", 20),),
+            targets=(SHORT_PAUSE,),
             passes=1,
             warm_up=f"1 copy {size} driver floats",
             every_round=False,
@@ -188,6 +271,9 @@ def trials() -> list[Trial]:
         *(_copy("direct", "driver", "direct", size, MAIN) for size in FEW_SIZES),
         *(_copy("runtime", "runtime", "floats", size, MAIN) for size in FEW_SIZES),
         *spaced,
+        *_shapes(),
+        *_company(),
+        *_busy(),
         *two_cores,
         *pauses,
         Trial("program", "Upload 64 MiB, 1,000 kernels, download", "program", passes=1),

@@ -35,6 +35,9 @@ class Measure:
 MEASURES = {
     "time/c": Measure(lambda t: t["ours"] / t["c"], "{:.2f}", "x C"),
     "time/stock": Measure(lambda t: t["ours"] / t["stock"], "{:.2f}", "x stock"),
+    "rate/stock": Measure(
+        lambda t: t["stock"] / t["ours"], "{:.1f}", "x stock's rate", higher_is_better=True
+    ),
     "rate/c": Measure(lambda t: t["c"] / t["ours"], "{:.0%}", "of pinned", higher_is_better=True),
     "overhead/stock": Measure(
         lambda t: (t["ours"] - t["c"]) / (t["stock"] - t["c"]), "{:.2f}", "of stock's own cost"
@@ -60,7 +63,7 @@ def _figure(row: Row, contender: str) -> str:
     if time is None:
         return ""
     size = row.trial.copy_size
-    return f"{size / time:.1f} GB/s" if size >= MIB else _duration(time)
+    return f"{size / time:.1f} GB/s" if size >= MIB and row.trial.is_rate else _duration(time)
 
 
 def _ratio(row: Row, name: str) -> str:

@@ -74,8 +74,9 @@ class Runner:
                 if trial.group == "program":
                     figures[name] = [self._launcher.time_program(name, cores)]
                 else:
-                    workers[name].warm_up(trial.warm_up)
-                    figures[name] = workers[name].ask(f"{trial.millis} {trial.request}", core)
+                    request = trial.request_for(name)
+                    workers[name].warm_up(trial.warm_up.replace(trial.request, request))
+                    figures[name] = workers[name].ask(f"{trial.millis} {request}", core)
             except Failure as failure:
                 self.failures[name] = f"in `{trial.request}`: {failure}"
         for index, row in enumerate(self._rows[trial]):

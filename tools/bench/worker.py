@@ -20,7 +20,7 @@ from .kit import Kit
 
 C_MEMORY = {"c": "pinned", "pageable": "pageable"}
 # Room for an array of each size, and a young generation that fills many times a second.
-SERVING_HEAP = ("-Xms2g", "-Xmx2g", "-Xmn128m")
+SERVING_HEAP = ("-Xms3g", "-Xmx3g", "-Xmn128m")
 
 
 class Failure(Exception):
@@ -85,7 +85,7 @@ class Worker:
         self._thread = int(self._reply()[0])
 
     def warm_up(self, request: str) -> None:
-        if request not in self._warmed:
+        if request and request not in self._warmed:
             self._warmed.add(request)
             self.ask(request)
 

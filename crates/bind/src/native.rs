@@ -7,7 +7,7 @@ use crate::args::{Cuda, Param, Reply, Site, Step, conclude};
 use crate::error::{Failure, Result};
 use crate::jvm::Jvm;
 use crate::log::Level;
-use crate::{panics, planted};
+use crate::{panics, planted, settings};
 
 /// What a native returns when it throws. Java never sees it.
 const THROWN: i32 = i32::MIN + 1;
@@ -15,11 +15,15 @@ const THROWN: i32 = i32::MIN + 1;
 /// Gives the name of a library's status, for the trace.
 pub type StatusName = fn(Jvm, i32) -> Option<String>;
 
+/// Gives what a library has noted about the calling thread's last failure, for debug mode.
+pub type Reason = fn() -> Option<String>;
+
 /// The constant facts of one native.
 pub struct Native {
     pub name: &'static str,
     pub parameters: &'static [Site],
     pub status_name: StatusName,
+    pub reason: Reason,
 }
 
 /// A call in progress.
@@ -51,7 +55,7 @@ impl Native {
                 result?.success(Param::new(jvm, &RESULT))
             },
         );
-        result.unwrap_or_else(|failure| R::failure(deliver(jvm, failure)))
+        result.unwrap_or_else(|failure| R::failure(self.deliver(jvm, failure)))
     }
 
     /// The same with one copy for all rows, which the siblings' hundreds of rows need to build fast.
@@ -68,6 +72,21 @@ impl Native {
     fn begin_trace(&self) -> Box<(Instant, Vec<String>)> {
         Level::DebugTrace.log(format_args!("Entering {}", self.name));
         Box::new((Instant::now(), Vec::new()))
+    }
+
+    #[cold]
+    fn deliver(&self, jvm: Jvm, failure: Failure) -> i32 {
+        match failure {
+            Failure::Status(status) => {
+                if let Some(reason) = settings::debug().then(self.reason).flatten() {
+                    Level::Error.log(format_args!("{} failed\n{}", self.name, reason.trim_end()));
+                }
+                return status;
+            }
+            Failure::Refused(refusal) => jvm.throw(&refusal),
+            Failure::JavaPending => {}
+        }
+        THROWN
     }
 }
 
@@ -100,7 +119,7 @@ impl<'a> Call<'a> {
     #[cold]
     fn end_trace(self, result: std::result::Result<&dyn Debug, &Failure>) {
         let Some((start, values)) = self.trace.as_deref() else { return };
-        let Native { name, parameters, status_name } = self.native;
+        let Native { name, parameters, status_name, .. } = self.native;
         let micros = start.elapsed().as_secs_f64() * 1e6;
         let mut list = String::new();
         for (site, value) in parameters.iter().zip(values) {
@@ -116,16 +135,6 @@ impl<'a> Call<'a> {
         };
         Level::Trace.log(format_args!("Executing {name}({list}) -> {outcome} in {micros:.1} us"));
     }
-}
-
-#[cold]
-fn deliver(jvm: Jvm, failure: Failure) -> i32 {
-    match failure {
-        Failure::Status(status) => return status,
-        Failure::Refused(refusal) => jvm.throw(&refusal),
-        Failure::JavaPending => {}
-    }
-    THROWN
 }
 
 /// A `StatusName` that asks `stringFor` of a class of constants.

@@ -33,30 +33,21 @@ functions! { DRIVER;
     pub fn cuUserObjectRelease(object: Opaque, count: u32);
     pub fn cuGraphRetainUserObject(graph: Opaque, object: Opaque, count: u32, flags: u32);
     pub fn cuGraphReleaseUserObject(graph: Opaque, object: Opaque, count: u32);
-    pub fn cuEventCreate(event: &mut Opaque, flags: u32);
+    fn cuEventCreate(event: &mut Opaque, flags: u32);
     pub fn cuEventRecord(event: Opaque, stream: Opaque);
     pub fn cuEventQuery(event: Opaque);
     pub fn cuEventSynchronize(event: Opaque);
     pub fn cuEventDestroy = cuEventDestroy_v2(event: Opaque);
     pub unsafe fn cuMemHostRegister = cuMemHostRegister_v2(
         address: *mut u8, size: usize, flags: u32);
-    pub fn cuMemHostUnregister(address: Opaque);
-    pub fn cuMemGetAddressRange = cuMemGetAddressRange_v2(
-        base: &mut u64, size: &mut usize, address: u64);
     unsafe fn cuPointerGetAttributes(
         count: u32, attributes: *mut i32, values: *mut Opaque, address: u64);
-    pub unsafe fn cuMemcpyHtoD = cuMemcpyHtoD_v2(to: u64, from: *mut u8, size: usize);
-    pub unsafe fn cuMemcpyDtoH = cuMemcpyDtoH_v2(to: *mut u8, from: u64, size: usize);
-    pub unsafe fn cuMemcpyHtoDAsync = cuMemcpyHtoDAsync_v2(
-        to: u64, from: *mut u8, size: usize, stream: Opaque);
-    pub unsafe fn cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(
-        to: *mut u8, from: u64, size: usize, stream: Opaque);
 }
 
 constants! { i32:
-    CU_STREAM_CAPTURE_STATUS_ACTIVE = 1, CU_STREAM_CAPTURE_MODE_RELAXED = 2,
-    CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
-    CU_POINTER_ATTRIBUTE_IS_MANAGED = 8, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
+    CU_STREAM_CAPTURE_STATUS_ACTIVE = 1, CU_STREAM_CAPTURE_MODE_RELAXED = 2, CU_EVENT_DISABLE_TIMING = 2,
+    CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
+    CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
     CU_POINTER_ATTRIBUTE_HOST_POINTER = 4, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
     CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
     pub CU_MEMORYTYPE_HOST = 1, pub CU_MEMORYTYPE_DEVICE = 2,
@@ -66,6 +57,11 @@ constants! { i32:
 pub fn output<T: jcuda_base::memory::Plain>(call: impl FnOnce(&mut T) -> Result) -> Result<T> {
     let mut value = T::zeroed();
     call(&mut value).map(|()| value)
+}
+
+/// An event that only marks a place in a stream.
+pub fn new_event() -> Result<Opaque> {
+    output(|event| cuEventCreate(event, CU_EVENT_DISABLE_TIMING as u32))
 }
 
 pub fn error_name(code: i32) -> Option<String> {
@@ -187,23 +183,15 @@ pub fn host_bytes(address: usize) -> usize {
 
 /// What the driver knows about an address.
 pub struct PointerAttributes {
-    context: usize,
     memory_type: i32,
     managed: u32,
-    device: i32,
 }
 
 impl PointerAttributes {
     pub fn of(address: usize) -> Result<Self> {
-        let attributes = [
-            CU_POINTER_ATTRIBUTE_CONTEXT,
-            CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-            CU_POINTER_ATTRIBUTE_IS_MANAGED,
-            CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-        ];
-        let [context, memory_type, managed, device] = attributes_of(address, attributes)?;
-        let (memory_type, managed, device) = (memory_type as i32, managed as u32, device as i32);
-        Ok(Self { context, memory_type, managed, device })
+        let attributes = [CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED];
+        let [memory_type, managed] = attributes_of(address, attributes)?;
+        Ok(Self { memory_type: memory_type as i32, managed: managed as u32 })
     }
 
     pub fn is_unknown_to_cuda(&self) -> bool {
@@ -213,11 +201,5 @@ impl PointerAttributes {
     /// Whether the host would fault on it.
     pub fn is_on_device_alone(&self) -> bool {
         self.memory_type == CU_MEMORYTYPE_DEVICE && self.managed == 0
-    }
-
-    /// Whether it is ordinary device memory of this context. Pools' memory has no context.
-    pub fn is_device_memory_of(&self, context: Opaque, device: i32) -> bool {
-        (self.memory_type, self.managed, self.device) == (CU_MEMORYTYPE_DEVICE, 0, device)
-            && [0, context.0].contains(&self.context)
     }
 }

@@ -9,6 +9,7 @@ mod library;
 mod maths;
 mod nvrtc;
 mod os;
+pub mod transfers;
 
 pub use function::{Held, Opaque, Pass, Symbol};
 #[doc(hidden)]

@@ -166,6 +166,17 @@ impl LocalBytes<'_> {
         }
     }
 
+    /// Whether both are the same array, or both are direct.
+    pub fn may_share_with(&self, other: &LocalBytes) -> bool {
+        match (&self.store, &other.store) {
+            // SAFETY: both references are live.
+            (Store::Heap(one, _), Store::Heap(other, _)) => unsafe {
+                jni!(one.jvm(), IsSameObject, one.raw(), other.raw())
+            },
+            (one, other) => matches!((one, other), (Store::Direct(_), Store::Direct(_))),
+        }
+    }
+
     /// The same memory for other threads, or to keep without using up a local reference.
     pub fn shared(&self) -> Result<Bytes<Global<Object>>> {
         let store = match &self.store {
@@ -295,7 +306,10 @@ struct Part {
     skip: Option<usize>,
 }
 
-/// Splits a byte range into a partial head, whole elements and a partial tail.
+/// The JVM reaches no safepoint within one move, so none is longer than this.
+const LONGEST_MOVE: usize = 1 << 20;
+
+/// Splits a byte range into a partial head, runs of whole elements and a partial tail.
 #[inline]
 fn split(offset: usize, len: usize, size: usize) -> impl Iterator<Item = Part> {
     let (shift, mask) = (size.trailing_zeros(), size - 1);
@@ -307,9 +321,16 @@ fn split(offset: usize, len: usize, size: usize) -> impl Iterator<Item = Part> {
         bytes,
         skip,
     };
-    [part(0..head, Some(offset & mask)), part(head..tail, None), part(tail..len, Some(0))]
-        .into_iter()
-        .filter(|part| !part.bytes.is_empty())
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let (end, skip) = match start {
+            _ if start < head => (head, Some(offset & mask)),
+            _ if start < tail => (tail.min(start + LONGEST_MOVE), None),
+            _ if start < len => (len, Some(0)),
+            _ => return None,
+        };
+        Some(part(std::mem::replace(&mut start, end)..end, skip))
+    })
 }
 
 #[cfg(test)]

@@ -91,6 +91,10 @@ impl Chapter {
                 let call = self.c_call(row);
                 quote_spanned!(function.span()=> ::jcuda_bind::native::act_around(&mut #args, #function, #call))
             }
+            Action::Copy(shape) => {
+                let call = self.c_call(row);
+                quote_spanned!(shape.span()=> ::jcuda_bind::copy::run(&mut #args, #shape, #call))
+            }
             Action::Instead(function) => {
                 quote_spanned!(function.span()=> ::jcuda_bind::native::act(&mut #args, #function))
             }
@@ -128,6 +132,7 @@ impl Chapter {
                     name: #name,
                     parameters: &SITES,
                     status_name: crate::STATUS_NAME,
+                    reason: crate::REASON,
                 };
 
                 // Tests look at the declarations alone, and so need no machine code.

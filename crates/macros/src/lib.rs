@@ -15,7 +15,8 @@ fn finish(result: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     result.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// Makes a crate the library of its entry in the catalogue. It takes a `StatusName`.
+/// Makes a crate the library of its entry in the catalogue. It takes a `StatusName`, and then a
+/// `Reason` if NVIDIA's library keeps one.
 ///
 /// This gives it `JNI_OnLoad`, `setLogLevel`, and the tests of its declarations. A sibling also gets
 /// NVIDIA's library as a static, named by its key in capitals.

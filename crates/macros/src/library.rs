@@ -2,12 +2,17 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::{Error, Expr, Result};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Error, Expr, Result, Token};
 
 use crate::export::Library;
 
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
-    let status_name: Expr = syn::parse2(input)?;
+    let mut given =
+        Punctuated::<Expr, Token![,]>::parse_separated_nonempty.parse2(input)?.into_iter();
+    let status_name = given.next();
+    let reason = given.next().map_or(quote!(|| None), |reason| quote!(#reason));
     let library = Library::find(None)?;
     let (key, class) = (library.entry.0, library.class(None)?);
     // Some siblings' classes wrap the method, and some declare it as it is.
@@ -25,6 +30,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     });
     Ok(quote! {
         const STATUS_NAME: ::jcuda_bind::native::StatusName = #status_name;
+        const REASON: ::jcuda_bind::native::Reason = #reason;
         #of_sibling
 
         #[allow(unsafe_code)]

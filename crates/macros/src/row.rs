@@ -16,6 +16,7 @@ pub enum Action {
     Call,
     Around(TokenStream),
     Instead(TokenStream),
+    Copy(TokenStream),
 }
 
 pub struct Row {
@@ -71,7 +72,8 @@ impl Parse for Action {
         match &*mode.to_string() {
             "around" => Ok(Self::Around(function.parse()?)),
             "instead" => Ok(Self::Instead(function.parse()?)),
-            _ => Err(Error::new(mode.span(), "expected `around` or `instead`")),
+            "copy" => Ok(Self::Copy(function.parse()?)),
+            _ => Err(Error::new(mode.span(), "expected `around`, `instead` or `copy`")),
         }
     }
 }

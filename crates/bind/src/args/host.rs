@@ -5,21 +5,25 @@ use std::fmt;
 use super::pointer::Memory;
 use super::table::Table;
 use super::{Access, ObjectArg, Param, Pointer, Span, Succeeded, Target, Timing};
+use crate::copy::{HostEnd, JavaEnd, keep_until_read};
 use crate::cuda::{Opaque, driver};
 use crate::error::Result;
-use crate::jvm::{Jvm, Obj};
+use crate::jvm::Obj;
 use crate::memory::Scratch;
 
 enum Backing<'a> {
     Address(usize),
-    /// An array's copy is made only when its address is asked for: a staged copy never asks.
-    Memory(Memory<'a>, Option<Scratch>),
+    Memory(Memory<'a>),
     Table(Table),
 }
 
 /// A Pointer to host memory. Its rule says which bytes are touched, and when.
 pub struct Host<'a, const READ: bool, const WRITTEN: bool> {
     backing: Backing<'a>,
+    /// Made when the address of an array is asked for, or that of a table which is read later.
+    copy: Option<Scratch>,
+    /// Where the copy path has put the bytes.
+    redirected: Option<usize>,
     access: Access,
     pub at: Param<'a>,
 }
@@ -33,12 +37,12 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
     pub fn new(target: Target<'a>, access: Access, at: Param<'a>) -> Result<Self> {
         let backing = match target {
             Target::Address(address) => Backing::Address(address),
-            Target::Memory(memory) => Backing::Memory(memory, None),
+            Target::Memory(memory) => Backing::Memory(memory),
             Target::Table(elements, offset) => {
                 Backing::Table(Table::new(elements, offset, at, WRITTEN)?)
             }
         };
-        let host = Self { backing, access, at };
+        let host = Self { backing, copy: None, redirected: None, access, at };
         host.available().map_or(Ok(()), |size| access.span.require_within(size, at))?;
         let kept_by = match access.timing {
             Timing::Kept if host.is_temporary() => "a graph node",
@@ -53,10 +57,15 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
         )))
     }
 
+    /// The address, if the Pointer holds nothing else.
+    pub fn bare_address(&self) -> Option<usize> {
+        if let Backing::Address(address) = self.backing { Some(address) } else { None }
+    }
+
     fn available(&self) -> Option<usize> {
         match &self.backing {
             Backing::Address(_) => None,
-            Backing::Memory(memory, _) => Some(memory.remaining()),
+            Backing::Memory(memory) => Some(memory.remaining()),
             Backing::Table(table) => Some(table.remaining()),
         }
     }
@@ -64,24 +73,8 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
     fn is_temporary(&self) -> bool {
         match &self.backing {
             Backing::Address(_) => false,
-            Backing::Memory(memory, _) => memory.address().is_none(),
+            Backing::Memory(memory) => memory.address().is_none(),
             Backing::Table(_) => true,
-        }
-    }
-
-    /// The array or buffer, if it is one that CUDA did not allocate.
-    pub(crate) fn java_memory(&self) -> Option<(&Memory<'a>, Jvm<'a>)> {
-        match &self.backing {
-            Backing::Memory(memory, None) if !memory.from_cuda => Some((memory, self.at.jvm)),
-            _ => None,
-        }
-    }
-
-    /// The address, if the Pointer is nothing more than that.
-    pub fn bare_address(&self) -> Option<usize> {
-        match self.backing {
-            Backing::Address(address) => Some(address),
-            _ => None,
         }
     }
 
@@ -93,7 +86,7 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
                 Ok(Some(table.slot(index)))
             }
             Backing::Table(_) => Err(self.at.refuse("needs a byte offset that is a multiple of 8")),
-            Backing::Memory(memory, _) => {
+            Backing::Memory(memory) => {
                 let mut word = [0; size_of::<usize>()];
                 memory.bytes.read(self.at.jvm, memory.offset + index * word.len(), &mut word)?;
                 Ok(Some((usize::from_ne_bytes(word), None)))
@@ -128,34 +121,17 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ,
     }
 
     fn to_c(&mut self) -> Result<Opaque> {
-        let span = self.access.span;
-        Ok(Opaque(match &mut self.backing {
-            Backing::Address(address) => *address,
-            Backing::Table(table) => table.address(),
-            Backing::Memory(_, Some(copy)) => copy.address(),
-            Backing::Memory(memory, slot) => match memory.address() {
-                Some(address) => address,
-                None => {
-                    let mut copy = Scratch::zeroed(span.end())?;
-                    for run in span.runs().filter(|_| READ || !span.is_exact()) {
-                        memory.bytes.read(
-                            self.at.jvm,
-                            memory.offset + run.start,
-                            &mut copy[run],
-                        )?;
-                    }
-                    slot.insert(copy).address()
-                }
-            },
-        }))
+        self.redirected.map_or_else(|| self.ordinary_address(), Ok).map(Opaque)
     }
 
-    /// CUDA takes its own copy of a pageable source before it returns, so only results are awaited.
     fn finish(&mut self) -> Result {
-        let pending =
-            WRITTEN && matches!(self.backing, Backing::Memory(_, Some(_)) | Backing::Table(_));
-        if let (true, Timing::Queued(stream)) = (pending, self.access.timing) {
-            driver::wait_for(stream)?;
+        let is_temporary = self.copy.is_some() || matches!(self.backing, Backing::Table(_));
+        match self.access.timing {
+            Timing::Queued(stream) if WRITTEN && is_temporary => driver::wait_for(stream)?,
+            Timing::Queued(stream) => {
+                self.copy.take().into_iter().for_each(|copy| keep_until_read(copy, stream));
+            }
+            Timing::Now | Timing::Kept => {}
         }
         match &self.backing {
             Backing::Table(table) if WRITTEN => table.check_results(self.at),
@@ -164,9 +140,9 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ,
     }
 
     fn write(&mut self, done: &Succeeded) -> Result {
-        match &self.backing {
-            Backing::Table(table) if WRITTEN => table.write_back(self.at, done),
-            Backing::Memory(memory, Some(copy)) if WRITTEN => {
+        match (&self.backing, &self.copy) {
+            (Backing::Table(table), _) if WRITTEN => table.write_back(self.at, done),
+            (Backing::Memory(memory), Some(copy)) if WRITTEN => {
                 self.access.span.runs().try_for_each(|run| {
                     memory.bytes.write(self.at.jvm, memory.offset + run.start, &copy[run])
                 })
@@ -176,12 +152,51 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ,
     }
 }
 
+impl<const READ: bool, const WRITTEN: bool> HostEnd for Host<'_, READ, WRITTEN> {
+    fn java(&self) -> Option<JavaEnd<'_>> {
+        let Access { span, timing } = self.access;
+        match &self.backing {
+            Backing::Memory(memory) if !memory.from_cuda => {
+                Some(JavaEnd { memory, span, timing, jvm: self.at.jvm })
+            }
+            _ => None,
+        }
+    }
+
+    fn ordinary_address(&mut self) -> Result<usize> {
+        let Access { span, timing } = self.access;
+        let copy = match (&self.backing, &self.copy) {
+            (_, Some(copy)) => return Ok(copy.address()),
+            (Backing::Address(address), _) => return Ok(*address),
+            (Backing::Table(table), _) if !WRITTEN && matches!(timing, Timing::Queued(_)) => {
+                table.bytes()?
+            }
+            (Backing::Table(table), _) => return Ok(table.address()),
+            (Backing::Memory(memory), _) => {
+                if let Some(address) = memory.address() {
+                    return Ok(address);
+                }
+                let mut copy = Scratch::zeroed(span.end())?;
+                for run in span.runs().filter(|_| READ || !span.is_exact()) {
+                    memory.bytes.read(self.at.jvm, memory.offset + run.start, &mut copy[run])?;
+                }
+                copy
+            }
+        };
+        Ok(self.copy.insert(copy).address())
+    }
+
+    fn redirect(&mut self, address: usize) {
+        self.redirected = Some(address);
+    }
+}
+
 impl<const READ: bool, const WRITTEN: bool> fmt::Debug for Host<'_, READ, WRITTEN> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.backing {
             Backing::Address(address) => write!(f, "{address:#x}"),
             Backing::Table(table) => write!(f, "table of {} bytes", table.remaining()),
-            Backing::Memory(memory, _) => match memory.address() {
+            Backing::Memory(memory) => match memory.address() {
                 Some(address) => write!(f, "{address:#x}"),
                 None => write!(f, "array of {} bytes", memory.remaining()),
             },

@@ -39,7 +39,7 @@ pub use scalar::{
     ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Typed, Untyped, of_type, of_width,
 };
 pub use shareable::{OutShareable, Shareable};
-pub use span::{Access, Span, Timing, queued, rows};
+pub use span::{Access, Packing, Span, Timing, queued, rows};
 pub use text::{Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList};
 pub use value::{
     Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Value, for_callback, query_version,

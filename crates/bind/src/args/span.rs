@@ -16,6 +16,13 @@ pub struct Span {
     rows_per_slice: usize,
 }
 
+/// The layout of a span whose gaps have been left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Packing {
+    pub pitch: usize,
+    pub rows_per_slice: usize,
+}
+
 impl From<usize> for Span {
     #[inline]
     fn from(bytes: usize) -> Self {
@@ -84,6 +91,61 @@ impl Span {
                 let start = if self.is_exact() { self.offset_of(x, y + row, z + slice) } else { 0 };
                 start..start + width
             })
+        })
+    }
+
+    /// How many bytes are touched, in an exact span that `require_within` has accepted.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.size.iter().product()
+    }
+
+    pub fn width(&self) -> usize {
+        self.size[0]
+    }
+
+    /// Whether there are bytes, and CUDA would judge their packed form as it judges this one.
+    #[inline]
+    pub fn can_be_packed(&self) -> bool {
+        let has_room = self.pitch >= self.reach(0)
+            && (self.rows_per_slice >= self.reach(1)
+                || (self.rows_per_slice == 0 && self.reach(2) <= 1));
+        self.end() > 0 && self.is_exact() && (has_room || self.bytes() == self.end())
+    }
+
+    /// Nothing if the bytes are packed as they are.
+    #[inline]
+    pub fn packing(&self) -> Option<Packing> {
+        let rows_per_slice = self.rows_per_slice.min(self.size[1]);
+        (self.bytes() < self.end()).then_some(Packing { pitch: self.size[0], rows_per_slice })
+    }
+
+    /// The length of each contiguous range, in a span that can be packed.
+    #[inline]
+    pub fn run_length(&self) -> usize {
+        match self.size {
+            _ if self.bytes() == self.end() => self.bytes(),
+            [width, height, _] if self.pitch == width => width * height,
+            [width, ..] => width,
+        }
+    }
+
+    /// Cuts a range of the packed bytes into contiguous parts, each with its offset in the span.
+    #[inline]
+    pub fn runs_of(&self, packed: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let ([x, y, z], [width, height, _], run) = (self.origin, self.size, self.run_length());
+        let (mut start, mut within) = (packed.start, packed.start % run);
+        let (mut row, mut slice) =
+            ((start - within) / width % height, (start - within) / width / height);
+        let rows_per_run = run / width;
+        std::iter::from_fn(move || {
+            let part = start..(start + run - within).min(packed.end);
+            let offset = self.offset_of(x, y + row, z + slice).wrapping_add(within);
+            (start, within, row) = (part.end, 0, row + rows_per_run);
+            if row >= height {
+                (row, slice) = (0, slice + 1);
+            }
+            (!part.is_empty()).then_some((offset, part))
         })
     }
 

@@ -147,6 +147,14 @@ impl Table {
         self.slots.address() + self.offset
     }
 
+    /// What lies at `address`.
+    pub(super) fn bytes(&self) -> Result<Scratch> {
+        let mut copy = Scratch::zeroed(self.remaining())?;
+        let bytes = self.slots.iter().flat_map(|slot| slot.to_ne_bytes()).skip(self.offset);
+        copy.iter_mut().zip(bytes).for_each(|(to, byte)| *to = byte);
+        Ok(copy)
+    }
+
     pub(super) fn remaining(&self) -> usize {
         size_of_val(&*self.slots) - self.offset
     }

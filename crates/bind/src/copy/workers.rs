@@ -1,15 +1,17 @@
-//! The threads that help with staged copies. They never call CUDA.
+//! The threads that help with long copies. They never call CUDA.
 
 use std::collections::VecDeque;
 use std::ffi::CString;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use once_cell::sync::Lazy;
 
-use super::job::{Pieces, Role};
-use super::plan::SMALLEST_SHARED;
+use super::job::{Pieces, Wait};
+use super::knobs;
+use crate::args::Span;
 use crate::jvm::Jvm;
 use crate::jvm::thread::{Sleeper, attach_worker};
 use crate::log::Level;
@@ -18,30 +20,41 @@ use crate::sync::lock;
 
 /// With the calling thread, this many fill a PCIe 5 link.
 const MOST_WORKERS: usize = 15;
-/// How long a worker waits for the bus before it naps, as it must behind another thread's kernel.
+/// Up to this much work, a copy is over before a worker that it wakes has earned its CPU time.
+const LARGEST_ALONE: usize = 1 << 20;
+const EFFORT_PER_WORKER: usize = 384 << 10;
+/// A row costs a call into the JVM and a miss in the cache, which is like this many bytes.
+const EFFORT_PER_ROW: usize = 512;
+/// How long a worker waits for the bus before it goes back to sleep.
 const PATIENCE: Duration = Duration::from_micros(500);
-
-/// Copies come in bursts, and a sleeping core takes about this long to be of use again.
-const LINGER: Duration = Duration::from_micros(200);
-/// A smaller copy is over before a worker that it wakes can help, so only a burst of them has any.
-const WORTH_WAKING: usize = 1 << 20;
-/// From the start of one such copy to that of the next, with the workers still lingering.
-const BURST: Duration = LINGER.saturating_add(Duration::from_micros(100));
-/// Each worker that starts rouses this many more, so the caller does not pay for them all.
-const FAN_OUT: usize = 2;
+/// Each worker that wakes rouses this many more, so the caller does not pay for them all.
+const FAN_OUT: usize = 3;
+/// A worker that takes this long over a piece has lost its core.
+const STALL: Duration = Duration::from_millis(1);
+/// Copies then do without workers for so many times as long, which bounds what stalls can cost.
+const REST_PER_STALL: u32 = 16;
+const LONGEST_REST: Duration = Duration::from_millis(200);
+/// After a thread could not be started, as when the heap is full.
+const REST_AFTER_FAILURE: Duration = Duration::from_millis(50);
 
 struct Crew {
-    /// One entry for each worker that a copy could still use.
+    /// One entry for each worker that a copy has called for.
     seats: VecDeque<Arc<Pieces>>,
-    started: usize,
+    /// For each number, whether a worker has it.
+    started: [bool; MOST_WORKERS],
     asleep: Vec<Arc<Sleeper>>,
-    /// Those that have just finished, and watch for another copy before they sleep.
+    resting_until: Option<Instant>,
     lingering: usize,
 }
 
-static CREW: Mutex<Crew> =
-    Mutex::new(Crew { seats: VecDeque::new(), started: 0, asleep: Vec::new(), lingering: 0 });
 static OFFERS: AtomicUsize = AtomicUsize::new(0);
+static CREW: Mutex<Crew> = Mutex::new(Crew {
+    seats: VecDeque::new(),
+    started: [false; MOST_WORKERS],
+    asleep: Vec::new(),
+    resting_until: None,
+    lingering: 0,
+});
 
 /// How many workers there may be.
 fn limit() -> usize {
@@ -61,47 +74,67 @@ fn limit() -> usize {
     *LIMIT
 }
 
-/// How many workers a copy of this size may plan for.
-pub fn on_call(size: usize) -> usize {
-    static LAST_ASKED: Mutex<Option<Instant>> = Mutex::new(None);
-    let is_in_burst = || {
-        let now = Instant::now();
-        lock(&LAST_ASKED).replace(now).is_some_and(|last| now - last < BURST)
-    };
-    if size >= WORTH_WAKING || (size >= SMALLEST_SHARED && is_in_burst()) { limit() } else { 0 }
+/// The work of moving a span, in bytes.
+pub fn effort(span: &Span) -> usize {
+    span.bytes()
+        .saturating_add((span.bytes() / span.run_length() - 1).saturating_mul(EFFORT_PER_ROW))
 }
 
-/// Invites as many workers as the plan asks for. The copy is right however many come.
-pub fn offer(pieces: &Arc<Pieces>, jvm: Jvm) {
-    if pieces.plan.helpers > 0 {
-        let mut crew = lock(&CREW);
-        crew.seats.extend(std::iter::repeat_n(pieces, pieces.plan.helpers).cloned());
-        OFFERS.fetch_add(1, Ordering::Release);
-        rouse(crew, jvm);
+pub fn wanted_for(span: &Span) -> usize {
+    let effort = effort(span);
+    let is_resting = || lock(&CREW).resting_until.is_some_and(|until| Instant::now() < until);
+    if effort <= LARGEST_ALONE || (knobs::get(10, 1) == 1 && is_resting()) {
+        0
+    } else {
+        limit().min(knobs::get(9, 99)).min(effort / (knobs::get(6, EFFORT_PER_WORKER >> 10) << 10))
     }
+}
+
+/// Hears how long a copy has waited for pieces that workers had claimed.
+pub fn held_up_for(time: Duration) {
+    if time >= STALL {
+        lock(&CREW).resting_until = Some(Instant::now() + LONGEST_REST.min(time * REST_PER_STALL));
+    }
+}
+
+pub fn invite(pieces: &Arc<Pieces>, jvm: Jvm) {
+    let mut crew = lock(&CREW);
+    crew.seats.extend(std::iter::repeat_n(pieces, pieces.vacancies.swap(0, AcqRel)).cloned());
+    OFFERS.fetch_add(1, Release);
+    rouse(crew, jvm);
 }
 
 pub fn withdraw(pieces: &Arc<Pieces>) {
-    if pieces.plan.helpers > 0 {
-        lock(&CREW).seats.retain(|seat| !Arc::ptr_eq(seat, pieces));
-    }
+    lock(&CREW).seats.retain(|seat| !Arc::ptr_eq(seat, pieces));
 }
 
 /// Wakes or starts workers for the seats that are free.
 fn rouse(mut crew: MutexGuard<'_, Crew>, jvm: Jvm) {
-    let wanted = crew.seats.len().saturating_sub(crew.lingering).min(FAN_OUT);
+    let wanted = crew.seats.len().saturating_sub(crew.lingering).min(knobs::get(11, FAN_OUT));
     let staying_asleep = crew.asleep.len().saturating_sub(wanted);
     let to_wake = crew.asleep.split_off(staying_asleep);
-    let first = crew.started;
-    crew.started = (first + wanted - to_wake.len()).min(limit());
-    let to_start = first..crew.started;
+    let to_start = (0..limit()).filter(|&number| !crew.started[number]);
+    let to_start = Vec::from_iter(to_start.take(wanted - to_wake.len()));
+    to_start.iter().for_each(|&number| crew.started[number] = true);
     drop(crew);
     to_wake.iter().for_each(|sleeper| sleeper.wake(jvm));
     for number in to_start {
         let name = format!("jcuda-copy-{number}");
-        // Without the thread the copy is only slower.
-        let _ = std::thread::Builder::new().name(name.clone()).spawn(|| serve(name));
+        let life = move |name| {
+            serve(name);
+            give_up(number);
+        };
+        if std::thread::Builder::new().name(name.clone()).spawn(move || life(name)).is_err() {
+            give_up(number);
+        }
     }
+}
+
+/// Without the thread copies are only slower, and a later one tries again.
+fn give_up(number: usize) {
+    let mut crew = lock(&CREW);
+    crew.started[number] = false;
+    crew.resting_until = Some(Instant::now() + REST_AFTER_FAILURE);
 }
 
 /// A worker's life. It ends only if the JVM will not have the thread.
@@ -115,12 +148,14 @@ fn serve(name: String) -> Option<()> {
 
 fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
     let mut crew = lock(&CREW);
-    if crew.seats.is_empty() {
-        let (start, offers) = (Instant::now(), OFFERS.load(Ordering::Acquire));
+    if crew.seats.is_empty() && knobs::get(7, 0) > 0 {
+        let (start, offers) = (Instant::now(), OFFERS.load(Acquire));
         crew.lingering += 1;
         drop(crew);
-        while OFFERS.load(Ordering::Acquire) == offers && start.elapsed() < LINGER {
-            std::thread::yield_now();
+        while OFFERS.load(Acquire) == offers
+            && start.elapsed() < Duration::from_micros(knobs::get(7, 0) as u64)
+        {
+            std::hint::spin_loop();
         }
         crew = lock(&CREW);
         crew.lingering -= 1;
@@ -139,14 +174,17 @@ fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
 }
 
 fn help(pieces: &Pieces, jvm: Jvm) {
-    let mut last_work = Instant::now();
+    let mut idle_since = None;
+    let _ = Wait::default();
     while pieces.has_unclaimed() {
-        if pieces.work(jvm, Role::Worker) {
-            last_work = Instant::now();
-        } else if last_work.elapsed() < PATIENCE {
-            std::thread::yield_now();
+        if pieces.work(jvm, "copy-worker") {
+            idle_since = None;
+        } else if idle_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+            std::hint::spin_loop();
         } else {
-            std::thread::sleep(PATIENCE);
+            // The copy calls again when it has pieces.
+            pieces.vacancies.fetch_add(1, Release);
+            return;
         }
     }
 }

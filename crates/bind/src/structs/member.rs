@@ -177,6 +177,12 @@ impl<T: Value> Member for Required<T> {
     }
 }
 
+impl<T, N> From<T> for Fresh<T, N> {
+    fn from(value: T) -> Self {
+        Self(value, PhantomData)
+    }
+}
+
 impl<T: Value, N: Create<Class: Extends<T::Class>>> Member for Fresh<T, N> {
     type Java = Ref<T::Class>;
     const HAS_POINTERS: bool = T::HAS_POINTERS;

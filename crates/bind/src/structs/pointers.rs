@@ -5,9 +5,10 @@ use std::fmt::{self, Debug};
 use super::{Member, Place};
 use crate::args::value::{load_by_value, new_object};
 use crate::args::{
-    Access, Count, HostIn, HostOut, ObjectArg, Param, Pointer, Span, Succeeded, Target, Timing,
-    Value,
+    Access, Count, Host, HostIn, HostOut, ObjectArg, Param, Pointer, Span, Succeeded, Target,
+    Timing, Value,
 };
+use crate::copy::{Ends, Placed, Takes};
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::jvm::{Class, Obj, Objects, Ref};
@@ -22,6 +23,12 @@ pub struct PointerField(usize);
 #[allow(unsafe_code)]
 // SAFETY: a number.
 unsafe impl Plain for PointerField {}
+
+impl From<Placed> for PointerField {
+    fn from(placed: Placed) -> Self {
+        Self(placed.address)
+    }
+}
 
 impl Debug for PointerField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -59,8 +66,8 @@ pub trait HasPointers: Value {
 pub struct PointerFields<'a> {
     timing: Timing,
     waiting: Vec<Option<(Obj<'a, Pointer>, Param<'a>)>>,
-    sources: Vec<HostIn<'a>>,
-    destinations: Vec<HostOut<'a>>,
+    source: Option<HostIn<'a>>,
+    destination: Option<HostOut<'a>>,
     parameters: Vec<KernelArgs>,
     extras: Vec<Extra>,
 }
@@ -68,12 +75,11 @@ pub struct PointerFields<'a> {
 impl<'a> PointerFields<'a> {
     #[inline]
     pub fn new(timing: Timing) -> Self {
-        let (sources, destinations) = (Vec::new(), Vec::new());
         Self {
             timing,
             waiting: Vec::new(),
-            sources,
-            destinations,
+            source: None,
+            destination: None,
             parameters: Vec::new(),
             extras: Vec::new(),
         }
@@ -101,20 +107,35 @@ impl<'a> PointerFields<'a> {
         Ok(!matches!(Target::of(pointer, *at, false)?, Target::Address(_)))
     }
 
-    /// CUDA reads the span. With no span it ignores the member, which gets the address alone.
+    /// A copy reads the span. With no span CUDA ignores the member, which gets the address alone.
     pub fn source(&mut self, field: &mut PointerField, span: Option<Span>) -> Result {
-        let Some(span) = span else { return self.address_only(field) };
-        let source = self.make(field, Access { span, timing: self.timing })?;
-        self.sources.extend(source);
-        Ok(())
+        self.end_of_copy(field, span).map(|host| self.source = host)
     }
 
-    /// As `source`, for memory that CUDA writes.
+    /// As `source`, for memory that a copy writes.
     pub fn destination(&mut self, field: &mut PointerField, span: Option<Span>) -> Result {
-        let Some(span) = span else { return self.address_only(field) };
-        let destination = self.make(field, Access { span, timing: self.timing })?;
-        self.destinations.extend(destination);
-        Ok(())
+        self.end_of_copy(field, span).map(|host| self.destination = host)
+    }
+
+    /// CUDA fills the span.
+    pub fn filled(&mut self, field: &mut PointerField, span: Span) -> Result {
+        self.make(field, Access { span, timing: self.timing }).map(|host| self.destination = host)
+    }
+
+    /// The member of a copy that is made now stays null, until the copy path has placed the bytes.
+    fn end_of_copy<const READ: bool, const WRITTEN: bool>(
+        &mut self,
+        field: &mut PointerField,
+        span: Option<Span>,
+    ) -> Result<Option<Host<'a, READ, WRITTEN>>> {
+        let Some(span) = span else { return self.address_only(field).map(|()| None) };
+        let access = Access { span, timing: self.timing };
+        if matches!(self.timing, Timing::Kept) {
+            return self.make(field, access);
+        }
+        let pointer = self.redeem(field);
+        field.0 = 0;
+        pointer.map(|(pointer, at)| Host::take(at, pointer, access)).transpose()
     }
 
     pub fn kernel_parameters(&mut self, field: &mut PointerField, kernel: Opaque) -> Result {
@@ -152,11 +173,12 @@ impl<'a> PointerFields<'a> {
     }
 
     fn finish(&mut self) -> Result {
-        self.destinations.iter_mut().try_for_each(ObjectArg::finish)
+        self.source.iter_mut().try_for_each(ObjectArg::finish)?;
+        self.destination.iter_mut().try_for_each(ObjectArg::finish)
     }
 
     fn write(&mut self, done: &Succeeded) -> Result {
-        self.destinations.iter_mut().try_for_each(|destination| destination.write(done))
+        self.destination.iter_mut().try_for_each(|destination| destination.write(done))
     }
 }
 
@@ -164,6 +186,18 @@ impl<'a> PointerFields<'a> {
 pub struct WithPointers<'a, S> {
     pub value: S,
     fields: PointerFields<'a>,
+}
+
+impl<S> WithPointers<'_, S> {
+    /// The host's ends of the copy that the struct describes.
+    pub fn ends(&mut self, takes: Takes) -> Ends<'_> {
+        let PointerFields { source, destination, .. } = &mut self.fields;
+        Ends::new(
+            destination.as_mut().map(|to| to as _),
+            source.as_mut().map(|from| from as _),
+            takes,
+        )
+    }
 }
 
 impl<'a, S: HasPointers> ObjectArg<'a> for WithPointers<'a, S> {

@@ -1,8 +1,9 @@
 use jcuda_bind::cuda::DRIVER;
-use jcuda_bind::native::StatusName;
+use jcuda_bind::native::{Reason, StatusName};
 use jcuda_bind::prelude::*;
 
 const STATUS_NAME: StatusName = |_, _| None;
+const REASON: Reason = || None;
 
 natives! {
     #![library(driver)]

@@ -74,6 +74,18 @@ proptest! {
     }
 
     #[test]
+    fn any_range_of_the_packed_bytes_maps_to_its_own(span in spans(small()), cut in any::<[usize; 2]>()) {
+        if span.can_be_packed() {
+            let [start, end] = cut.map(|at| at % (span.bytes() + 1));
+            let range = start.min(end)..end;
+            let parts = Vec::from_iter(span.runs_of(range.clone()));
+            let offsets = parts.iter().flat_map(|(offset, part)| *offset..offset + part.len());
+            prop_assert_eq!(Vec::from_iter(offsets), &Vec::from_iter(touched(&span))[range.clone()]);
+            prop_assert!(parts.into_iter().flat_map(|(_, part)| part).eq(range));
+        }
+    }
+
+    #[test]
     fn a_linear_span_is_one_exact_run(bytes in 1..=i64::MAX as usize) {
         let span = Span::from(bytes);
         prop_assert!(span.is_exact());

@@ -41,8 +41,10 @@ public final class Main {
     System.out.println("= " + Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    CopyCases cases = cuda instanceof JCudaBinding ? new CopyCases(cuda, workloads) : null;
     for (String line; (line = requests.readLine()) != null; ) {
-      double[] figures = answer(workloads, line.toUpperCase(Locale.ROOT).split(" "));
+      String[] words = line.toUpperCase(Locale.ROOT).split(" ");
+      double[] figures = words[1].equals("CASE") ? cases.answer(words) : answer(workloads, words);
       System.out.println(
           Arrays.stream(figures)
               .mapToObj(Double::toString)

@@ -9,9 +9,10 @@ final class Sampler {
 
   /**
    * @param nanoseconds the median time of one action
+   * @param mean its mean time, which shows the rare long ones
    * @param runs how often the action ran
    */
-  record Timing(double nanoseconds, long runs) {}
+  record Timing(double nanoseconds, double mean, long runs) {}
 
   private Sampler() {}
 
@@ -27,7 +28,8 @@ final class Sampler {
       settle.run();
     }
     Arrays.sort(samples, 0, count);
-    return new Timing((double) samples[count / 2] / batch, (count + 1L) * batch);
+    double mean = (double) Arrays.stream(samples, 0, count).sum() / count;
+    return new Timing((double) samples[count / 2] / batch, mean / batch, (count + 1L) * batch);
   }
 
   static Timing sample(int millis, int batch, Runnable action) {

@@ -13,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import jcudars.bench.Binding.Api;
 import jcudars.bench.Binding.Lane;
 import jcudars.bench.HostData.Kind;
@@ -103,8 +104,12 @@ final class Workloads {
 
   /** The times of an upload and of a download, each with a final synchronise. */
   double[] copy(int millis, Api api, Kind kind, int size) {
-    return timeCopies(
-        millis, api, filled(kind, size), size <= SMALL_COPY ? SMALL_COPY_BATCH : 1, () -> {});
+    int batch = size <= SMALL_COPY ? SMALL_COPY_BATCH : 1;
+    return medians(timeCopies(millis, api, filled(kind, size), batch, () -> {}));
+  }
+
+  Timing[] copyTimings(int millis, int size) {
+    return timeCopies(millis, Api.DRIVER, filled(Kind.FLOATS, size), 1, () -> {});
   }
 
   /** As {@link #copy}, when the thread computes between copies for so long that helpers sleep. */
@@ -116,10 +121,14 @@ final class Workloads {
             Thread.onSpinWait();
           }
         };
-    return timeCopies(millis, Api.DRIVER, filled(Kind.FLOATS, size), 1, compute);
+    return medians(timeCopies(millis, Api.DRIVER, filled(Kind.FLOATS, size), 1, compute));
   }
 
-  private double[] timeCopies(int millis, Api api, HostData data, int batch, Runnable between) {
+  private static double[] medians(Timing[] timings) {
+    return Stream.of(timings).mapToDouble(Timing::nanoseconds).toArray();
+  }
+
+  private Timing[] timeCopies(int millis, Api api, HostData data, int batch, Runnable between) {
     Runnable upload =
         () -> {
           cuda.upload(api, data, 0);
@@ -130,11 +139,20 @@ final class Workloads {
           cuda.download(api, data, 0);
           cuda.synchronize();
         };
-    double up = Sampler.sample(millis, batch, upload, between).nanoseconds();
+    Timing up = Sampler.sample(millis, batch, upload, between);
+    spoil(data);
+    Timing down = Sampler.sample(millis, batch, download, between);
+    check(data);
+    return new Timing[] {up, down};
+  }
+
+  /** Overwrites what {@link #filled} gave last. */
+  void spoil(HostData data) {
     data.fill(-pattern);
-    double down = Sampler.sample(millis, batch, download, between).nanoseconds();
+  }
+
+  void check(HostData data) {
     require(data.holds(pattern), "the data changed on its way to the device and back");
-    return new double[] {up, down};
   }
 
   /** The longest stop of an allocating thread while a download waits behind a long kernel. */
@@ -176,7 +194,7 @@ final class Workloads {
   }
 
   /** Each use has a new pattern, so that what an earlier one left on the device cannot pass. */
-  private HostData filled(Kind kind, int size) {
+  HostData filled(Kind kind, int size) {
     HostData data =
         hostData.computeIfAbsent(new Shape(kind, size), unused -> HostData.allocate(kind, size));
     data.fill(++pattern);

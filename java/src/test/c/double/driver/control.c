@@ -27,7 +27,8 @@ static bool matches(const char* pattern, const char* name) {
 
 // A sweep of failures spares releases, whose failure must leak, and polls, whose number varies.
 static bool is_planted(const char* name) {
-  bool spared = strstr(name, "Destroy") || strstr(name, "Release") || strstr(name, "Query");
+  bool spared = strstr(name, "Destroy") || strstr(name, "FreeAsync") || strstr(name, "Release") ||
+                strstr(name, "Query");
   return spared ? !strcmp(planted.name, name) : matches(planted.name, name);
 }
 
@@ -63,10 +64,10 @@ static long long calls(const char* pattern) {
 }
 
 static long long live(const char* resource) {
-  static const char* const names[KINDS] = {"CONTEXT",    "MEMORY", "RESERVATION", "PHYSICAL_MEMORY",
-                                           "STREAM",     "EVENT",  "MODULE",      "FUNCTION",
-                                           "LINKER",     "GRAPH",  "NODE",        "GRAPH_EXEC",
-                                           "USER_OBJECT"};
+  static const char* const names[KINDS] = {
+      "CONTEXT",     "MEMORY",   "RESERVATION", "PHYSICAL_MEMORY", "STREAM", "EVENT",
+      "MODULE",      "FUNCTION", "LINKER",      "GRAPH",           "NODE",   "GRAPH_EXEC",
+      "USER_OBJECT", "POOL"};
   for (Kind kind = 0; kind < KINDS; kind++) {
     if (!strcmp(resource, names[kind])) return object_count(kind);
   }

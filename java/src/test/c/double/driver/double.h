@@ -61,6 +61,7 @@ typedef enum {
   NODE,
   GRAPH_EXEC,
   USER_OBJECT,
+  POOL,
   KINDS
 } Kind;
 
@@ -123,6 +124,8 @@ typedef struct {
 } Memory;
 
 Memory* memory_new(Place place, uintptr_t address, size_t size);
+// The output is a CUdeviceptr or a void pointer.
+CUresult memory_allocate(void* output, size_t size, Place place, unsigned flags);
 Memory* memory_at(uintptr_t address);
 bool memory_is_host(const Memory* memory);
 // The bytes of a range that lies within one allocation, or NULL.

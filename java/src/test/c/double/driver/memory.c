@@ -54,15 +54,14 @@ long long memory_registered_bytes(void) {
 static size_t free_device_memory(void) {
   size_t left = DEVICE_MEMORY;
   FOR_EACH(Memory*, memory, MEMORY) {
-    if (memory->place == ON_DEVICE && memory->device == context_current()->device) {
+    if (memory->place <= POOLED && memory->device == context_current()->device) {
       left -= memory->size;
     }
   }
   return left;
 }
 
-// The output is a CUdeviceptr or a void pointer.
-static CUresult allocate(void* output, size_t size, Place place, unsigned flags) {
+CUresult memory_allocate(void* output, size_t size, Place place, unsigned flags) {
   VALID(output && size);
   TRY(capture_check_unsafe_call());
   REQUIRE(size <= free_device_memory(), CUDA_ERROR_OUT_OF_MEMORY);
@@ -77,14 +76,19 @@ static CUresult allocate(void* output, size_t size, Place place, unsigned flags)
 }
 
 // Places is a bit set of the kinds of memory that the calling function may release.
-static CUresult release(uintptr_t address, unsigned places) {
+static CUresult forget(uintptr_t address, unsigned places) {
   if (!address) return CUDA_SUCCESS;
-  TRY(capture_check_unsafe_call());
-  streams_drain(context_current());
   Memory* memory = memory_at(address);
   VALID(memory && memory->address == address && places >> memory->place & 1);
   memory_delete(memory);
   return CUDA_SUCCESS;
+}
+
+static CUresult release(uintptr_t address, unsigned places) {
+  if (!address) return CUDA_SUCCESS;
+  TRY(capture_check_unsafe_call());
+  streams_drain(context_current());
+  return forget(address, places);
 }
 
 CUresult cuMemGetInfo(size_t* left, size_t* total) {
@@ -96,7 +100,7 @@ CUresult cuMemGetInfo(size_t* left, size_t* total) {
 
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {
   ENTER_CONTEXT();
-  return allocate(address, size, ON_DEVICE, 0);
+  return memory_allocate(address, size, ON_DEVICE, 0);
 }
 
 CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
@@ -104,19 +108,19 @@ CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t width, size
   ENTER_CONTEXT();
   VALID(pitch && (element_size == 4 || element_size == 8 || element_size == 16));
   *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
-  return allocate(address, *pitch * height, ON_DEVICE, 0);
+  return memory_allocate(address, *pitch * height, ON_DEVICE, 0);
 }
 
 CUresult cuMemAllocManaged(CUdeviceptr* address, size_t size, unsigned flags) {
   ENTER_CONTEXT();
   VALID(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST);
-  return allocate(address, size, MANAGED, flags);
+  return memory_allocate(address, size, MANAGED, flags);
 }
 
 CUresult cuMemAllocAsync(CUdeviceptr* address, size_t size, CUstream stream) {
   ENTER_CONTEXT();
   TRY(stream_resolve(&stream));
-  return allocate(address, size, POOLED, 0);
+  return memory_allocate(address, size, POOLED, 0);
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
@@ -127,17 +131,19 @@ CUresult cuMemFree(CUdeviceptr address) {
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
   ENTER_CONTEXT();
   TRY(stream_resolve(&stream));
-  return release(address, 1 << ON_DEVICE | 1 << POOLED);
+  // Unlike the other ways to free, it has no need of the other streams.
+  TRY(stream_wait(stream));
+  return forget(address, 1 << ON_DEVICE | 1 << POOLED);
 }
 
 CUresult cuMemAllocHost(void** address, size_t size) {
   ENTER_CONTEXT();
-  return allocate(address, size, PINNED, 0);
+  return memory_allocate(address, size, PINNED, 0);
 }
 
 CUresult cuMemHostAlloc(void** address, size_t size, unsigned flags) {
   ENTER_CONTEXT();
-  return allocate(address, size, PINNED, flags);
+  return memory_allocate(address, size, PINNED, flags);
 }
 
 CUresult cuMemFreeHost(void* address) {

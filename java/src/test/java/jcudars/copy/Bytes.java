@@ -11,11 +11,14 @@ public final class Bytes {
   public static final int KIB = 1 << 10;
   public static final int MIB = 1 << 20;
 
-  /** Copied in one chunk, on the calling thread. */
+  /** Goes through pinned memory, on the calling thread. */
   public static final int MEDIUM = 100 * KIB + 1;
 
-  /** Staged in several chunks, whatever the call and the direction. */
+  /** Calls for workers, whatever the call and the direction. */
   public static final int LARGE = 5 * MIB + 3;
+
+  /** Too long for pinned memory. */
+  public static final int RELAYED = 33 * MIB + 11;
 
   private static final AtomicLong SEEDS = new AtomicLong();
 

@@ -6,18 +6,26 @@ import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
 import static jcuda.runtime.JCuda.cudaDeviceReset;
 import static jcuda.runtime.JCuda.cudaGetDevice;
+import static jcuda.runtime.JCuda.cudaMalloc;
 import static jcuda.runtime.JCuda.cudaSetDevice;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.copy.Bytes.MEDIUM;
 import static jcudars.copy.Bytes.MIB;
+import static jcudars.copy.Bytes.RELAYED;
 import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Backend.current;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUstream;
+import jcudars.callback.Waiting;
 import jcudars.doubles.TestDriver;
 import jcudars.harness.Backend;
 import jcudars.harness.ChildTest;
@@ -66,6 +74,31 @@ class ContextsTest {
       ok(cuCtxSetCurrent(contexts.get(turn % contexts.size())));
       Route.DRIVER.assertRoundTrip(Device.allocate(LARGE), LARGE);
     }
+  }
+
+  @Copying
+  void aBusyContextHoldsUpNoOtherContextsCopies() {
+    List<CUcontext> contexts = Stream.generate(Device::newContext).limit(5).toList();
+    CompletableFuture<Void> gate = null;
+    for (CUcontext context : contexts) {
+      ok(cuCtxSetCurrent(context));
+      CUdeviceptr device = Device.allocate(RELAYED);
+      Route.DRIVER.assertRoundTrip(device, 20 * MIB);
+      Route.DRIVER.assertRoundTrip(device, RELAYED);
+      gate = gate == null ? Waiting.block(new CUstream()) : gate;
+    }
+    gate.complete(null);
+  }
+
+  @ChildTest(on = DOUBLE, allJdks = false)
+  void aThreadsFirstRuntimeCallGoesThroughPinnedMemory() {
+    CUdeviceptr device = new CUdeviceptr();
+    ok(cudaMalloc(device, LARGE));
+    byte[] sent = Bytes.fresh(LARGE);
+    Runnable first = () -> ok(Route.RUNTIME.upload(device, Pointer.to(sent), LARGE));
+    CompletableFuture.runAsync(first, task -> new Thread(task).start()).join();
+    assertTrue(TestDriver.pageLockedBytes() >= LARGE);
+    Bytes.assertSameBytes(sent, new Pinned(LARGE).read(device, LARGE), "the upload");
   }
 
   @Copying

@@ -44,7 +44,7 @@ class ExactBytesTest {
   }
 
   @Copying
-  void everyKindOfMemoryInManyChunks() {
+  void everyKindOfMemoryInManyPieces() {
     check(Route.DRIVER, 4 * MIB + 5, 1, JavaMemory.EVERY_KIND);
     check(Route.RUNTIME, 600 * KIB + 2, 3, JavaMemory.EVERY_KIND);
   }
@@ -52,8 +52,7 @@ class ExactBytesTest {
   @Copying
   void sizesAroundEachThreshold() {
     int turn = 0;
-    for (int threshold :
-        new int[] {2 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB, MIB, 2 * MIB, 4 * MIB}) {
+    for (int threshold : new int[] {16 * KIB, 64 * KIB, MIB, 2 * MIB}) {
       for (Route route : Route.LINEAR) {
         for (int size = threshold - 1; size <= threshold + 1; size++) {
           check(route, size, turn++ % 9, JavaMemory.WIDEST_ARRAY);
@@ -62,18 +61,10 @@ class ExactBytesTest {
     }
   }
 
-  @Copying
-  void moreThanTheStagingMemoryHolds() {
-    check(Route.DRIVER, 35 * MIB + 11, 5, JavaMemory.WIDEST_ARRAY);
-  }
-
-  /** With one worker these are long copies, and the third tries another way to move a piece. */
-  @ChildTest(jvmOptions = "-Djcuda.copy.threads=1", timeoutSeconds = 180)
-  void everyMannerOfALongCopy() {
-    for (int offset = 0; offset < 3; offset++) {
-      check(Route.RUNTIME, 32 * MIB + 13, offset, JavaMemory.WIDEST_ARRAY);
-      check(Route.DRIVER, 32 * MIB + 13, offset, JavaMemory.ONE_OF_EACH_WIDTH);
-    }
+  @ChildTest(timeoutSeconds = 180)
+  void moreThanPinnedMemoryHolds() {
+    check(Route.RUNTIME, 32 * MIB, 1, JavaMemory.WIDEST_ARRAY);
+    check(Route.DRIVER, 32 * MIB + 1, 5, JavaMemory.ONE_OF_EACH_WIDTH);
   }
 
   @Copying

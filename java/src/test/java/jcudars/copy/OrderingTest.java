@@ -75,8 +75,6 @@ class OrderingTest {
   void anUploadReadsItsArrayAfterAnEarlierCallbackHasFilledIt() {
     Pinned plain = new Pinned(LARGE);
     for (Route route : List.of(Route.DRIVER, Route.RUNTIME)) {
-      // The runtime's first call makes its context current, and is not staged.
-      route.assertRoundTrip(device, LARGE);
       for (int size : new int[] {MEDIUM, LARGE}) {
         byte[] bytes = new byte[size];
         CUhostFn fill =
@@ -109,13 +107,33 @@ class OrderingTest {
 
   @Copying
   void aCopyDoesNotWaitForANonBlockingStream() {
-    // Registering memory may wait for the whole device, so that is done first.
-    Route.LINEAR.forEach(route -> route.assertRoundTrip(device, LARGE));
+    CUdeviceptr wide = Device.allocate(Bytes.RELAYED);
     CUstream other = Graphs.stream(CU_STREAM_NON_BLOCKING);
     CompletableFuture<Void> gate = Waiting.block(other);
-    Route.LINEAR.forEach(route -> route.assertRoundTrip(device, LARGE));
+    for (Route route : Route.values()) {
+      route.assertRoundTrip(device, LARGE);
+    }
+    Route.DRIVER.assertRoundTrip(wide, Bytes.RELAYED);
     assertResult(CUDA_ERROR_NOT_READY, cuStreamQuery(other));
     gate.complete(null);
+  }
+
+  @Copying
+  void queuedUploadsReturnAtOnceAndKeepTheirBytesUntilTheStreamHasReadThem() {
+    CUstream stream = Graphs.stream(CU_STREAM_NON_BLOCKING);
+    byte[] expected = Bytes.fresh(LARGE);
+    CompletableFuture<Void> gate = Waiting.block(stream);
+    int start = 0;
+    for (int turn = 0; start < LARGE; turn++) {
+      int size = Math.min(turn < 100 ? 1 + 97 * turn : 2 * Bytes.MIB, LARGE - start);
+      byte[] part = Arrays.copyOfRange(expected, start, start + size);
+      ok(cuMemcpyHtoDAsync(device.withByteOffset(start), Pointer.to(part), size, stream));
+      Arrays.fill(part, (byte) 0);
+      start += size;
+    }
+    gate.complete(null);
+    ok(cuStreamSynchronize(stream));
+    Bytes.assertSameBytes(expected, new Pinned(LARGE).read(device, LARGE), "the parts");
   }
 
   @ChildTest(timeoutSeconds = 120)

@@ -31,7 +31,7 @@ public enum Route {
   RUNTIME_ASYNC("cudaMemcpyAsync", "cudaMemcpyAsync"),
   RUNTIME_2D("cudaMemcpy2D", "cudaMemcpy2D");
 
-  /** Those that can be staged. The others copy a single row here. */
+  /** Those that have no pitch. The others copy a single row here. */
   public static final List<Route> LINEAR = List.of(DRIVER, DRIVER_ASYNC, RUNTIME, RUNTIME_ASYNC);
 
   final String uploadCall;

@@ -8,7 +8,6 @@ import static jcuda.runtime.JCuda.cudaGetLastError;
 import static jcuda.runtime.cudaError.cudaSuccess;
 import static jcudars.callback.Waiting.eventually;
 import static jcudars.callback.Waiting.pause;
-import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.copy.Bytes.MEDIUM;
 import static jcudars.copy.Bytes.MIB;
@@ -16,7 +15,6 @@ import static jcudars.harness.Backend.DOUBLE;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
@@ -27,7 +25,6 @@ import jcuda.driver.CUdeviceptr;
 import jcudars.doubles.TestDriver;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Device;
-import jcudars.harness.Platform;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The threads and the pinned memory that staging uses. */
@@ -35,6 +32,7 @@ class WorkersTest {
   private static final int SPARE_CORES = Runtime.getRuntime().availableProcessors() - 1;
 
   private CUdeviceptr device;
+  private Object[] hoard;
 
   @BeforeEach
   void allocate() {
@@ -56,22 +54,43 @@ class WorkersTest {
     }
   }
 
-  @ChildTest(allJdks = false, timeoutSeconds = 120)
-  void copiesBelowAMebibyteCallForWorkersOnlyInABurst() {
-    assumeTrue(SPARE_CORES > 0, "One core leaves no room for a worker");
-    assumeFalse(Platform.isEmulated(), "An emulator is too slow for a burst");
-    Pointer array = Pointer.to(new byte[256 * KIB]);
-    for (int i = 0; i < 5; i++) {
-      ok(cuMemcpyHtoD(device, array, 256 * KIB));
-      pause(50);
-    }
+  @Copying
+  void copiesUpToAMebibyteCallForNoWorker() {
+    IntStream.range(0, 20).forEach(i -> Route.DRIVER.assertRoundTrip(device, MIB));
     assertEquals(List.of(), Threads.workers());
+  }
+
+  @ChildTest(on = DOUBLE, allJdks = false, jvmOptions = "-Xmx32m", timeoutSeconds = 120)
+  void workersComeOnceAFullHeapHasRecovered() {
+    assumeTrue(SPARE_CORES > 0, "One core leaves no room for a worker");
+    Pointer array = Pointer.to(new byte[LARGE]);
+    ok(cuMemcpyHtoD(device, array, MEDIUM));
+    pause(1);
+    for (int length = 1 << 16; length > 0; length >>= 2) {
+      fillHeapWithArraysOf(length);
+    }
+    int status = 0;
+    for (int i = 0; i < 10; i++) {
+      status |= cuMemcpyHtoD(device, array, LARGE);
+    }
+    pause(300);
+    hoard = null;
+    ok(status);
     eventually(
-        () -> {
-          IntStream.range(0, 20).forEach(i -> ok(cuMemcpyHtoD(device, array, 256 * KIB)));
-          return !Threads.workers().isEmpty();
-        },
-        "A burst starts a worker");
+        () -> cuMemcpyHtoD(device, array, LARGE) == 0 && !Threads.workers().isEmpty(),
+        "A later copy starts a worker");
+  }
+
+  private void fillHeapWithArraysOf(int length) {
+    try {
+      while (true) {
+        Object[] link = new Object[length];
+        link[0] = hoard;
+        hoard = link;
+      }
+    } catch (OutOfMemoryError full) {
+      // A shorter array may still fit.
+    }
   }
 
   @ChildTest(allJdks = false, environment = "JCUDA_COPY_THREADS=1", timeoutSeconds = 120)
@@ -87,17 +106,18 @@ class WorkersTest {
     assertEquals(List.of(), Threads.workers());
   }
 
+  /** Each of the two libraries has a budget. */
   @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 120)
-  void stagingMemoryStaysWithin64MiB() {
+  void stagingMemoryStaysWithinItsBudget() {
     Pointer array = Pointer.to(new byte[12 * MIB]);
     Threads.inParallel(
-        16,
+        24,
         thread -> {
           Device.newContext();
           ok(Route.LINEAR.get(thread % 4).upload(Device.allocate(12 * MIB), array, 12 * MIB));
         });
     long locked = TestDriver.pageLockedBytes();
-    assertTrue(locked > 0 && locked <= 64 * MIB, locked + " bytes are page-locked");
+    assertTrue(locked > 0 && locked <= 2 * 128 * MIB, locked + " bytes are page-locked");
   }
 
   @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 120)

@@ -39,7 +39,8 @@ public final class TestDriver {
     GRAPH,
     NODE,
     GRAPH_EXEC,
-    USER_OBJECT
+    USER_OBJECT,
+    POOL
   }
 
   private TestDriver() {}

@@ -63,15 +63,32 @@ class FaultInjectionTest {
   }
 
   @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 180)
-  void aStagedCopyIsFinishedByThePlainCall() {
-    byte[] content = Bytes.fresh(LARGE);
+  void aCopyFailsOnlyIfTheUsersOwnCallDoes() {
+    byte[] large = Bytes.fresh(LARGE);
     Holdings.assertNoneLeftBy(
         () -> {
           for (Route route : List.of(Route.DRIVER, Route.RUNTIME)) {
-            assertTrue(failEachCall(() -> roundTrip(route, content)) > 20);
-            failInTurn("cuEventQuery", 2, () -> roundTrip(route, content));
+            assertTrue(failEachCall(() -> roundTrip(route, large, true)) > 6);
           }
         });
+  }
+
+  @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 180)
+  void aCopyIsMadeAgainIfItsRelayFails() {
+    byte[] content = Bytes.fresh(Bytes.RELAYED);
+    for (String call :
+        List.of(
+            "cuMemGetInfo",
+            "cuStreamCreate",
+            "cuMemPoolCreate",
+            "cuMemAllocFromPoolAsync",
+            "cuMemcpyHtoDAsync",
+            "cuMemcpyDtoHAsync",
+            "cuMemcpyDtoDAsync",
+            "cuEventRecord",
+            "cuEventQuery")) {
+      assertEquals(2, failInTurn(call, 2, () -> roundTrip(Route.DRIVER, content, false)), call);
+    }
   }
 
   /** Not knowing whether the stream is captured, a queued copy of an array cannot go ahead. */
@@ -191,19 +208,24 @@ class FaultInjectionTest {
   }
 
   /** In a new context, so that registering the staging memory is among the steps. */
-  private static Attempt roundTrip(Route route, byte[] content) {
+  private static Attempt roundTrip(Route route, byte[] content, boolean mayFail) {
     CUcontext context = Device.newContext();
     CUdeviceptr device = Device.allocate(content.length);
     byte[] received = new byte[content.length];
+    long streams = TestDriver.live(Resource.STREAM);
     return new Attempt(
-        () ->
-            route.upload(device, Pointer.to(content), content.length)
-                | route.download(Pointer.to(received), device, content.length),
+        () -> {
+          int status = route.upload(device, Pointer.to(content), content.length);
+          return status != 0
+              ? status
+              : route.download(Pointer.to(received), device, content.length);
+        },
         status -> {
-          ok(status);
-          ok(cudaGetLastError());
-          Bytes.assertSameBytes(content, received, route);
-          assertEquals(0, TestDriver.live(Resource.EVENT));
+          assertTrue(mayFail || status == CUDA_SUCCESS);
+          assertEquals(route == Route.RUNTIME ? status : 0, cudaGetLastError());
+          Bytes.assertSameBytes(status == 0 ? content : new byte[content.length], received, route);
+          assertEquals(0, TestDriver.live(Resource.EVENT) + TestDriver.live(Resource.POOL));
+          assertEquals(streams, TestDriver.live(Resource.STREAM));
           ok(cuCtxDestroy(context));
         });
   }

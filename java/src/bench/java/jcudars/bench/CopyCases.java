@@ -1,0 +1,216 @@
+package jcudars.bench;
+
+import static jcudars.bench.Checks.require;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jcuda.driver.CUcontext;
+import jcuda.driver.JCudaDriver;
+import jcudars.bench.Binding.Api;
+import jcudars.bench.CopyShape.Form;
+import jcudars.bench.HostData.Kind;
+import jcudars.bench.Sampler.Timing;
+
+/** Copies in other shapes and on a host that is not idle, for stock and for us. */
+final class CopyCases {
+  private static final long MILLISECOND = 1_000_000;
+  private static final int CROWD = 64;
+  private static final int COPIES_IN_A_CROWD = 2;
+
+  private final Binding cuda;
+  private final Workloads linear;
+  private final CUcontext context = new CUcontext();
+  private final Map<List<Object>, CopyShape> shapes = new HashMap<>();
+  private int pattern;
+
+  CopyCases(Binding cuda, Workloads linear) {
+    this.cuda = cuda;
+    this.linear = linear;
+    JCudaDriver.cuCtxGetCurrent(context);
+  }
+
+  /** The words are the milliseconds, "CASE", its name, the size and, for some, a detail. */
+  double[] answer(String[] words) throws InterruptedException {
+    int millis = Integer.parseInt(words[0]);
+    int size = Integer.parseInt(words[3]);
+    String detail = words[words.length - 1];
+    return switch (words[2]) {
+      case "KNOBS" -> {
+        java.nio.ByteBuffer b =
+            java.nio.ByteBuffer.allocate(77).order(java.nio.ByteOrder.LITTLE_ENDIAN);
+        for (int i = 4; i + 1 < words.length; i += 2)
+          b.putInt(4 * Integer.parseInt(words[i]), Integer.parseInt(words[i + 1]) + 1);
+        b.put(75, (byte) 98).put(76, (byte) 99);
+        jcuda.driver.CUdeviceptr d = new jcuda.driver.CUdeviceptr();
+        JCudaDriver.cuMemAlloc(d, 77);
+        JCudaDriver.cuMemcpyHtoD(d, jcuda.Pointer.to(b.array()), 77);
+        yield new double[] {0};
+      }
+      case "SHAPE" -> shape(millis, Form.valueOf(detail), size);
+      case "BUSY" -> busy(millis, size, detail.equals("MEAN"));
+      case "CROWD" -> crowd(size);
+      case "FIRST" -> firstCall(size, detail.equals("PAUSE"));
+      case "BESIDE" -> besideKernels(size);
+      case "CPU" -> processorTime(millis, size);
+      default -> throw new IllegalArgumentException("unknown case " + words[2]);
+    };
+  }
+
+  private CopyShape filled(Form form, int size, int owner) {
+    CopyShape shape =
+        shapes.computeIfAbsent(List.of(form, size, owner), unused -> CopyShape.of(form, size));
+    shape.data().fill(pattern);
+    return shape;
+  }
+
+  private double[] shape(int millis, Form form, int size) {
+    pattern++;
+    CopyShape shape = filled(form, size, 0);
+    Timing away = Sampler.sample(millis, 1, finished(shape.away()));
+    shape.spoil();
+    Timing back = Sampler.sample(millis, 1, finished(shape.back()));
+    require(shape.data().holds(pattern), "the rows or their gaps changed");
+    return new double[] {away.nanoseconds(), back.nanoseconds()};
+  }
+
+  private double[] busy(int millis, int size, boolean mean) {
+    int threads = 2 * Runtime.getRuntime().availableProcessors();
+    return whileOthers(
+        threads,
+        () -> {},
+        () ->
+            Stream.of(linear.copyTimings(millis, size))
+                .mapToDouble(mean ? Timing::mean : Timing::nanoseconds)
+                .toArray());
+  }
+
+  /** The elapsed time for each copy, while every thread copies on a stream of its own. */
+  private double[] crowd(int size) {
+    pattern++;
+    List<CopyShape> all =
+        IntStream.range(0, CROWD).mapToObj(owner -> filled(Form.QUEUED, size, owner)).toList();
+    double up = together(all.stream().map(CopyShape::away).toList());
+    all.forEach(CopyShape::spoil);
+    double down = together(all.stream().map(CopyShape::back).toList());
+    all.forEach(shape -> require(shape.data().holds(pattern), "a thread's data changed"));
+    return new double[] {up, down};
+  }
+
+  private double together(List<Runnable> copies) {
+    Phaser ready = new Phaser(copies.size() + 1);
+    List<CompletableFuture<Void>> threads = new ArrayList<>();
+    for (Runnable copy : copies) {
+      threads.add(
+          inContext(
+              () -> {
+                ready.arriveAndAwaitAdvance();
+                Sampler.time(COPIES_IN_A_CROWD, copy);
+              }));
+    }
+    while (ready.getUnarrivedParties() > 1) {
+      LockSupport.parkNanos(MILLISECOND);
+    }
+    long start = System.nanoTime();
+    ready.arrive();
+    threads.forEach(CompletableFuture::join);
+    cuda.synchronize();
+    return (double) (System.nanoTime() - start) / copies.size() / COPIES_IN_A_CROWD;
+  }
+
+  /** A new thread's first runtime call: its time, or the longest pause of another thread. */
+  private double[] firstCall(int size, boolean pause) throws InterruptedException {
+    HostData data = linear.filled(Kind.FLOATS, size);
+    double[] figures = new double[2];
+    for (int direction = 0; direction < 2; direction++) {
+      Runnable copy =
+          direction == 0
+              ? () -> cuda.upload(Api.RUNTIME, data, 0)
+              : () -> cuda.download(Api.RUNTIME, data, 0);
+      Bystander bystander = new Bystander();
+      if (pause) {
+        bystander.start();
+      }
+      long time =
+          CompletableFuture.supplyAsync(() -> Sampler.time(1, finished(copy)), CopyCases::start)
+              .join();
+      figures[direction] = pause ? bystander.finish() : time;
+      if (direction == 0) {
+        linear.spoil(data);
+      }
+    }
+    linear.check(data);
+    return figures;
+  }
+
+  private double[] besideKernels(int size) {
+    return whileOthers(
+        1,
+        finished(() -> cuda.spin(10 * MILLISECOND)),
+        () -> Stream.of(linear.copyTimings(0, size)).mapToDouble(Timing::mean).toArray());
+  }
+
+  /** The processor time of the whole process for an upload and a download each millisecond. */
+  private double[] processorTime(int millis, int size) {
+    HostData data = linear.filled(Kind.FLOATS, size);
+    Supplier<Duration> used = () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    Duration before = used.get();
+    long start = System.nanoTime();
+    for (int tick = 1; tick <= millis; tick++) {
+      cuda.upload(Api.DRIVER, data, 0);
+      cuda.download(Api.DRIVER, data, 0);
+      LockSupport.parkNanos(start + tick * MILLISECOND - System.nanoTime());
+    }
+    double each = (double) used.get().minus(before).toNanos() / millis;
+    linear.check(data);
+    return new double[] {each};
+  }
+
+  /** Measures while so many other threads repeat an action. */
+  private double[] whileOthers(int count, Runnable action, Supplier<double[]> measure) {
+    AtomicBoolean done = new AtomicBoolean();
+    Runnable repeat =
+        () -> {
+          while (!done.get()) {
+            action.run();
+          }
+        };
+    List<CompletableFuture<Void>> others =
+        Stream.generate(() -> inContext(repeat)).limit(count).toList();
+    try {
+      return measure.get();
+    } finally {
+      done.set(true);
+      others.forEach(CompletableFuture::join);
+    }
+  }
+
+  private CompletableFuture<Void> inContext(Runnable task) {
+    return CompletableFuture.runAsync(
+        () -> {
+          JCudaDriver.cuCtxSetCurrent(context);
+          task.run();
+        },
+        CopyCases::start);
+  }
+
+  private static void start(Runnable task) {
+    new Thread(task).start();
+  }
+
+  private Runnable finished(Runnable work) {
+    return () -> {
+      work.run();
+      cuda.synchronize();
+    };
+  }
+}

@@ -1,0 +1,30 @@
+// Memory pools. They keep nothing: each allocation is made and freed by itself.
+#include "double.h"
+
+struct CUmemPoolHandle_st {
+  Object object;
+};
+
+CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps* properties) {
+  ENTER();
+  VALID(pool && properties && properties->allocType == CU_MEM_ALLOCATION_TYPE_PINNED);
+  VALID(properties->location.type == CU_MEM_LOCATION_TYPE_DEVICE);
+  TRY(device_check(properties->location.id));
+  *pool = object_new(POOL, sizeof **pool, NULL);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolDestroy(CUmemoryPool pool) {
+  ENTER();
+  HANDLE(pool, POOL);
+  object_delete(pool);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t size, CUmemoryPool pool,
+                                 CUstream stream) {
+  ENTER_CONTEXT();
+  HANDLE(pool, POOL);
+  TRY(stream_resolve(&stream));
+  return memory_allocate(address, size, POOLED, 0);
+}
