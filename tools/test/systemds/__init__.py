@@ -1,0 +1,1 @@
+"""Runs Apache SystemDS, unchanged, on jcuda-rs.jar."""
