@@ -372,6 +372,17 @@
         </configuration>
         <executions>
           <execution>
+            <id>java-api</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>-m tools.build.java_api</commandlineArgs>
+              <sourceRoot>${project.build.directory}/generated-sources/api</sourceRoot>
+            </configuration>
+          </execution>
+          <execution>
             <id>natives</id>
             <phase>process-classes</phase>
             <goals>

@@ -21,6 +21,12 @@ natives! {
 
     cuCtxGetDevice(device: Out<CUdevice>);
     cuCtxGetFlags(flags: OutOrZero<u32>);
+    #[since(12.1)]
+    cuCtxSetFlags(flags: u32);
+    #[since(12.5)]
+    cuCtxRecordEvent(hCtx: CUcontext, hEvent: CUevent);
+    #[since(12.5)]
+    cuCtxWaitEvent(hCtx: CUcontext, hEvent: CUevent);
     cuCtxGetId(ctx: Option<CUcontext>, ctxId: OutOrZero<u64>);
     cuCtxGetApiVersion(ctx: Option<CUcontext>, version: Out<u32>);
     cuCtxGetLimit(pValue: OutOrZero<usize>, limit: i32);

@@ -1,6 +1,10 @@
 //! Graphs, their nodes and their executables.
 
 use super::copy::CUDA_MEMCPY3D;
+use super::launch_attributes::{
+    CUlaunchAttributeValue_clusterDim, CUlaunchAttributeValue_deviceUpdatableKernelNode,
+    CUlaunchAttributeValue_preferredClusterDim, CUlaunchMemSyncDomainMap,
+};
 use super::prelude::*;
 use super::stream::CUaccessPolicyWindow;
 use jcuda_bind::callback::{self, CUDA_HOST_NODE_PARAMS, HostNode, OutHostNode};
@@ -13,7 +17,8 @@ structs! { "jcuda/driver";
     CUDA_KERNEL_NODE_PARAMS {
         func: Fresh<CUfunction>, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
-        kernelParams: PointerField, extra: PointerField, kern: Reserved<Opaque>, ctx: Reserved<Opaque>,
+        kernelParams: PointerField, extra: PointerField,
+        kern: Added<Fresh<CUkernel>>, ctx: Added<Fresh<CUcontext>>,
     }
     CUDA_MEMSET_NODE_PARAMS {
         dst: Fresh<CUdeviceptr>, pitch: usize, value: u32, elementSize: u32, width: usize,
@@ -21,15 +26,37 @@ structs! { "jcuda/driver";
     }
     NodeWindow in NodeAttributeClass { accessPolicyWindow: CUaccessPolicyWindow }
     NodeCooperation in NodeAttributeClass { cooperative: i32 }
+    NodeCluster in NodeAttributeClass { clusterDim: CUlaunchAttributeValue_clusterDim }
+    NodeClusterPolicy in NodeAttributeClass { clusterSchedulingPolicyPreference: i32 }
+    NodePriority in NodeAttributeClass { priority: i32 }
+    NodeDomainMap in NodeAttributeClass { memSyncDomainMap: CUlaunchMemSyncDomainMap }
+    NodeDomain in NodeAttributeClass { memSyncDomain: i32 }
+    NodePreferredCluster in NodeAttributeClass {
+        preferredClusterDim: CUlaunchAttributeValue_preferredClusterDim,
+    }
+    NodeUpdatable in NodeAttributeClass {
+        deviceUpdatableKernelNode: CUlaunchAttributeValue_deviceUpdatableKernelNode,
+    }
+    NodeCarveout in NodeAttributeClass { sharedMemCarveout: u32 }
 }
 
 union!(CUkernelNodeAttrValue in NodeAttributeClass: 8 words {
     1 => NodeWindow, 2 => NodeCooperation,
+    4 as CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION => NodeCluster,
+    5 as CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE => NodeClusterPolicy,
+    8 as CU_KERNEL_NODE_ATTRIBUTE_PRIORITY => NodePriority,
+    9 as CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP => NodeDomainMap,
+    10 as CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN => NodeDomain,
+    11 as CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION => NodePreferredCluster,
+    13 as CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE => NodeUpdatable,
+    14 as CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT => NodeCarveout,
 });
 
 impl HasPointers for CUDA_KERNEL_NODE_PARAMS {
     fn resolve(&mut self, fields: &mut PointerFields) -> Result {
-        fields.kernel_parameters(&mut self.kernelParams, self.func.0.opaque())?;
+        let kernel =
+            if self.func.0.is_null() { self.kern.0.0.opaque() } else { self.func.0.opaque() };
+        fields.kernel_parameters(&mut self.kernelParams, kernel)?;
         fields.launch_extra(&mut self.extra)
     }
 }
@@ -137,7 +164,7 @@ natives! {
 functions! { DRIVER;
     fn cuGraphAddHostNode(node: &mut CUgraphNode, graph: CUgraph,
         dependencies: Held<*mut CUgraphNode>, count: usize, params: &mut CUDA_HOST_NODE_PARAMS);
-    fn cuGraphHostNodeGetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
+    pub fn cuGraphHostNodeGetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
     fn cuGraphHostNodeSetParams(node: CUgraphNode, params: &mut CUDA_HOST_NODE_PARAMS);
     fn cuGraphExecHostNodeSetParams(executable: CUgraphExec, node: CUgraphNode,
         params: &mut CUDA_HOST_NODE_PARAMS);

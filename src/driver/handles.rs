@@ -10,6 +10,9 @@ handles! { "jcuda/driver":
     CUlinkState(usize), CUmemGenericAllocationHandle(u64), CUmemoryPool(usize),
     CUmipmappedArray(usize), CUmodule(usize), CUstream(usize), CUsurfObject(u64),
     CUsurfref(usize), CUtexObject(u64), CUtexref(usize),
+    CUdevResourceDesc(usize), CUexternalMemory(usize), CUgraphConditionalHandle(u64),
+    CUgraphDeviceNode(usize), CUgreenCtx(usize), CUkernel(usize), CUlibrary(usize),
+    CUlogsCallbackHandle(usize), CUuserObject(usize),
 }
 
 // Its value is `nativePointer + byteOffset`.

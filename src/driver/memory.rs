@@ -1,16 +1,10 @@
-//! Allocation, pools, fills, and sharing between processes.
+//! Allocation, fills, and sharing between processes.
 
 use super::prelude::*;
-use super::virtual_memory::CUmemLocation;
 
 structs! { "jcuda/driver";
     CUipcEventHandle { reserved: [u8; 64] }
     CUipcMemHandle { reserved: [u8; 64] }
-    CUmemPoolProps {
-        allocType: i32, handleTypes: i32, location: Fresh<CUmemLocation>,
-        win32SecurityAttributes: Pointer,
-        maxSize: Reserved<usize>, usage: Reserved<u16>, reserved: Reserved<[u8; 54]>,
-    }
 }
 
 constants!(u32: CU_MEM_ATTACH_HOST = 2);
@@ -34,14 +28,6 @@ natives! {
     cuMemHostGetDevicePointer = cuMemHostGetDevicePointer_v2(ret: Out<CUdeviceptr>,
         p: Pinnable[0_usize], Flags: u32);
     cuMemHostGetFlags(pFlags: Out<u32>, p: Pinnable[0_usize]);
-
-    cuMemPoolCreate(pool: Out<CUmemoryPool>, poolProps: In<CUmemPoolProps>);
-    cuMemPoolDestroy(pool: Option<CUmemoryPool>);
-    cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize);
-    cuMemAllocAsync(dptr: Out<CUdeviceptr>, bytesize: usize, hStream: Option<CUstream>);
-    cuMemAllocFromPoolAsync(dptr: Out<CUdeviceptr>, bytesize: usize, pool: CUmemoryPool,
-        hStream: Option<CUstream>);
-    cuMemFreeAsync(dptr: CUdeviceptr, hStream: Option<CUstream>);
 
     cuMemsetD8 = cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: u8, N: usize);
     cuMemsetD16 = cuMemsetD16_v2(dstDevice: CUdeviceptr, us: u16, N: usize);

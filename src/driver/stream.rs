@@ -1,5 +1,6 @@
 //! Streams, events, callbacks and capture.
 
+use super::launch_attributes::CUlaunchMemSyncDomainMap;
 use super::prelude::*;
 use jcuda_bind::callback::{self, CUhostFn, Retained, StreamTrampoline};
 use jcuda_bind::callback_interface;
@@ -14,9 +15,17 @@ structs! { "jcuda/driver";
     }
     StreamWindow in StreamAttributeClass { accessPolicyWindow: CUaccessPolicyWindow }
     StreamPolicy in StreamAttributeClass { syncPolicy: i32 }
+    StreamPriority in StreamAttributeClass { priority: i32 }
+    StreamDomainMap in StreamAttributeClass { memSyncDomainMap: CUlaunchMemSyncDomainMap }
+    StreamDomain in StreamAttributeClass { memSyncDomain: i32 }
 }
 
-union!(CUstreamAttrValue in StreamAttributeClass: 8 words { 1 => StreamWindow, 3 => StreamPolicy });
+union!(CUstreamAttrValue in StreamAttributeClass: 8 words {
+    1 => StreamWindow, 3 => StreamPolicy,
+    8 as CU_STREAM_ATTRIBUTE_PRIORITY => StreamPriority,
+    9 as CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP => StreamDomainMap,
+    10 as CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN => StreamDomain,
+});
 
 natives! {
     cuStreamCreate(phStream: Out<CUstream>, Flags: u32);
@@ -30,6 +39,8 @@ natives! {
     cuStreamGetPriority(hStream: CUstream, priority: Out<i32>);
     cuStreamGetFlags(hStream: CUstream, flags: Out<u32>);
     cuStreamGetId(hStream: CUstream, streamId: Out<u64>);
+    #[since(12.8)]
+    cuStreamGetDevice(hStream: Option<CUstream>, device: Out<CUdevice>);
     cuStreamGetCtx(hStream: CUstream, pctx: Out<CUcontext>);
     cuStreamGetAttribute(hStream: CUstream, attr: i32,
         value_out: TaggedOut<CUstreamAttrValue>[attr]);

@@ -8,6 +8,8 @@ use jcuda_bind::prelude::*;
 
 jcuda_bind::library!(|_, code| nvrtcGetErrorString(code).ok()?.copy());
 
+mod link;
+
 handles!("jcuda/nvrtc": nvrtcProgram(usize));
 
 natives! {
@@ -38,6 +40,15 @@ natives! {
     nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: OutOrZero<usize>);
     nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: OutNumbers<u8>[0])
         => around(sized_by(nvrtcGetOptiXIRSize));
+
+    #[since(12.8)]
+    nvrtcGetPCHCreateStatus(prog: nvrtcProgram);
+    #[since(12.8)]
+    nvrtcGetPCHHeapSizeRequired(prog: nvrtcProgram, size: Out<usize>);
+    #[since(12.8)]
+    nvrtcGetPCHHeapSize(ret: Out<usize>);
+    #[since(12.8)]
+    nvrtcSetPCHHeapSize(size: usize);
 
     // CUDA 13 has only the newer names, which give the same bytes in 12.
     #[renamed]
@@ -78,11 +89,12 @@ fn compile(args: &mut Compile, compile: Cuda<Compile>) -> Result {
     )
 }
 
-type SizeQuery = fn(nvrtcProgram, &mut usize) -> Result;
-type GetText<'a> = (nvrtcProgram, OutChars<'a>);
+type GetText<'a, H> = (H, OutChars<'a>);
 
-/// NVRTC's getters take no size, so it is asked for first.
-fn text<'a>(size_of: SizeQuery) -> impl Fn(&mut GetText<'a>, Cuda<GetText<'a>>) -> Result {
+/// The getters take no size, so it is asked for first.
+fn text<'a, H: Copy>(
+    size_of: fn(H, &mut usize) -> Result,
+) -> impl Fn(&mut GetText<'a, H>, Cuda<GetText<'a, H>>) -> Result {
     move |args, get| {
         args.1.reserve(output(|size| size_of(args.0, size))?)?;
         get(args)

@@ -1,5 +1,6 @@
 //! Streams, events and callbacks.
 
+use super::launch_attributes::cudaLaunchMemSyncDomainMap;
 use super::prelude::*;
 use jcuda_bind::callback::{self, HostTrampoline, Retained, StreamTrampoline};
 use jcuda_bind::callback_interface;
@@ -15,10 +16,16 @@ structs! { "jcuda/runtime";
     }
     StreamWindow in StreamAttributeClass { accessPolicyWindow: cudaAccessPolicyWindow }
     StreamPolicy in StreamAttributeClass { syncPolicy: i32 }
+    StreamPriority in StreamAttributeClass { priority: i32 }
+    StreamDomainMap in StreamAttributeClass { memSyncDomainMap: cudaLaunchMemSyncDomainMap }
+    StreamDomain in StreamAttributeClass { memSyncDomain: i32 }
 }
 
 union!(cudaStreamAttrValue in StreamAttributeClass: 8 words {
     1 => StreamWindow, 3 => StreamPolicy,
+    8 as cudaStreamAttributePriority => StreamPriority,
+    9 as cudaStreamAttributeMemSyncDomainMap => StreamDomainMap,
+    10 as cudaStreamAttributeMemSyncDomain => StreamDomain,
 });
 
 natives! {

@@ -16,6 +16,12 @@ structs! { "jcuda/runtime";
         pitch2D_devPtr: Pointer, pitch2D_desc: cudaChannelFormatDesc,
         pitch2D_width: usize, pitch2D_height: usize, pitch2D_pitchInBytes: usize,
     }
+    cudaTextureDesc {
+        addressMode: [i32; 3], filterMode: i32, readMode: i32, sRGB: i32, borderColor: [f32; 4],
+        normalizedCoords: i32, maxAnisotropy: u32, mipmapFilterMode: i32, mipmapLevelBias: f32,
+        minMipmapLevelClamp: f32, maxMipmapLevelClamp: f32, disableTrilinearOptimization: i32,
+        seamlessCubemap: i32,
+    }
     cudaResourceViewDesc {
         format: i32, width: usize, height: usize, depth: usize,
         firstMipmapLevel: u32, lastMipmapLevel: u32, firstLayer: u32, lastLayer: u32,
@@ -36,6 +42,9 @@ impl From<ResourceType> for i32 {
 type ResourceDesc = Tagged<ResourceType, Resource>;
 
 natives! {
+    cudaCreateTextureObject(pTexObject: Out<cudaTextureObject>, pResDesc: In<ResourceDesc>,
+        pTexDesc: In<cudaTextureDesc>, pResViewDesc: Option<In<cudaResourceViewDesc>>);
+    cudaGetTextureObjectTextureDesc(pTexDesc: Out<cudaTextureDesc>, texObject: cudaTextureObject);
     cudaDestroyTextureObject(texObject: cudaTextureObject);
     cudaGetTextureObjectResourceDesc(pResDesc: Out<ResourceDesc>, texObject: cudaTextureObject);
     cudaGetTextureObjectResourceViewDesc(pResViewDesc: Out<cudaResourceViewDesc>,

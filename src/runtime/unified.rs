@@ -3,6 +3,7 @@
 use super::prelude::*;
 
 structs! { "jcuda/runtime";
+    cudaMemLocation { r#type: i32, id: i32 }
     /// This is CUDA 13's size, which also serves 12.
     cudaPointerAttributes {
         r#type: i32, device: i32, devicePointer: Required<Pointer>, hostPointer: Required<Pointer>,
@@ -23,24 +24,15 @@ natives! {
         => around(PointerList::receive);
 }
 
-/// What CUDA 13 takes, under the same symbols, where 12 takes a device. Java has no such class.
-#[allow(non_camel_case_types)]
-#[repr(C)]
-pub struct cudaMemLocation {
-    kind: i32,
-    id: i32,
-}
-
-jcuda_bind::pass_by_value!(cudaMemLocation);
-
+/// What CUDA 13 takes, under the same symbols, where 12 takes a device.
 fn location_of(device: i32) -> cudaMemLocation {
     constants! { i32:
         cudaCpuDeviceId = -1, cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost = 2,
     }
     if device == cudaCpuDeviceId {
-        cudaMemLocation { kind: cudaMemLocationTypeHost, id: 0 }
+        cudaMemLocation { r#type: cudaMemLocationTypeHost, id: 0 }
     } else {
-        cudaMemLocation { kind: cudaMemLocationTypeDevice, id: device }
+        cudaMemLocation { r#type: cudaMemLocationTypeDevice, id: device }
     }
 }
 

@@ -65,6 +65,20 @@ def cuda(major: int) -> Path:
     )
 
 
+def api_headers() -> Path:
+    """In include/, CUDA 13's headers of the driver, the runtime and NVRTC. They are 2 MB."""
+    return _gather(
+        "api-headers",
+        (pins.RUNTIME[13][LINUX_X86_64], HEADER_FILES),
+        (pins.NVRTC_HEADER, {"**/include/*.h": "include/"}),
+    )
+
+
+def linker_headers(major: int) -> Path:
+    """In include/, nvJitLink's header."""
+    return _gather(f"nvjitlink/{major}", (pins.LINKER_HEADER[major], {"**/include/*.h": "include/"}))
+
+
 def maths_headers(major: int) -> Path:
     """In include/, the headers of cuBLAS and the like. They build on those of `cuda`."""
     return _gather(
@@ -151,6 +165,7 @@ def actionlint() -> Path:
 def main() -> None:
     for major in CUDA_VERSIONS:
         cuda(major)
+        linker_headers(major)
         maths_headers(major)
         if HOST == LINUX_X86_64:
             maths_libraries(major)

@@ -107,6 +107,22 @@ HEADERS = {
     ),
 }
 
+# With the runtime's, the headers from which the build takes the Java classes' constants.
+NVRTC_HEADER = Conda(
+    "linux-64/cuda-nvrtc-dev-13.0.88-hecca717_0.conda",
+    "dead6966a5fd1e464ed0715a9230998debb3dcc8a43a3b72122dee10a30e00d7",
+)
+LINKER_HEADER = {
+    12: Conda(
+        "linux-64/libnvjitlink-dev-12.6.85-h5888daf_0.conda",
+        "32c51f6a21a4135496d32e9a38d3a55741db7b6069a0aa7be487249a30a159b6",
+    ),
+    13: Conda(
+        "linux-64/libnvjitlink-dev-13.0.88-hecca717_0.conda",
+        "dc1d8facc77d3515815e7153981aab5c2b5f880a3aa0b6bb01a1a6f4fb3170d9",
+    ),
+}
+
 # The headers of the libraries that the siblings call. cuDNN's are the nearest that conda-forge has.
 MATHS_HEADERS = {
     12: (
@@ -224,6 +240,7 @@ RATTLER = wheels(
     "py-rattler==0.30.0",
     x86="01f325df4a174af9f7ebdc286f2c8dcda71f9719d2c3a96c8d6768aa76714a6d",
     arm="30b3a85d4b722cf4337834ccc6d614484de10ae95cb84e00582531f09147ed0a",
+    windows="ccac06505f0d1bcfa75448e42171346912ca3a31ca9a97deebda0ce3dbb960cc",
 )
 
 # For cross-builds on x86-64 Linux when the installed Rust lacks the target.

@@ -65,6 +65,7 @@ def _link_real_libraries(name: str, libraries: Callable[[int], Path]) -> None:
 def main() -> None:
     published.write_cudnn_jar()
     for major in CUDA_VERSIONS:
+        fetch.linker_headers(major)
         fetch.maths_headers(major)
     _link_real_libraries("cuda", lambda major: fetch.cuda(major) / "lib")
     build_doubles(HOST, TESTBED)

@@ -60,11 +60,11 @@ pub struct CWord {
     pub size: usize,
 }
 
-/// The storage of a C union, with each tag and the Rust name of the layout that it selects.
+/// The storage of a C union, with each tag, its name if given, and the layout that it selects.
 pub struct CUnion {
     pub name: &'static str,
     pub size: usize,
-    pub members: fn() -> Vec<(i32, &'static str)>,
+    pub members: fn() -> Vec<(i32, &'static str, &'static str)>,
 }
 
 /// A number that stands in a header under this name.

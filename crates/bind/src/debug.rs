@@ -28,7 +28,9 @@ static LATE: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
 static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 fn name_of(kernel: Opaque) -> String {
-    let name = output(|name| cuFuncGetName(name, kernel)).ok().and_then(|name| name.copy());
+    let name = output(|name| cuFuncGetName(name, kernel));
+    let name = name.or_else(|_| output(|name| driver::cuKernelGetName(name, kernel)));
+    let name = name.ok().and_then(|name| name.copy());
     name.unwrap_or_else(|| format!("{kernel:?}"))
 }
 

@@ -137,6 +137,18 @@ impl<'a> Call<'a> {
     }
 }
 
+/// Adds the version of CUDA that has a call to the complaint of a library that lacks it.
+#[doc(hidden)]
+#[inline]
+pub fn since<R>(version: &str, mut result: Result<R>) -> Result<R> {
+    if let Err(Failure::Refused(refusal)) = &mut result
+        && refusal.message.starts_with("Cannot call ")
+    {
+        let _ = write!(refusal.message, " It needs CUDA {version} or later.");
+    }
+    result
+}
+
 /// A `StatusName` that asks `stringFor` of a class of constants.
 #[macro_export]
 macro_rules! string_for {

@@ -5,6 +5,32 @@ use super::{CFunction, CStruct};
 /// Declared with the largest size that any version and platform gives them.
 pub const ROOMY: [&str; 3] = ["cudaPointerAttributes", "cudaResourceDesc", "cudaResourceViewDesc"];
 
+/// Parts of the names of what CUDA 12.6's headers lack, or have in a shorter form.
+const NEW_IN_13: [&str; 18] = [
+    "CUcheckpoint",
+    "CUlogsCallbackHandle",
+    "CUmemcpyAttributes",
+    "cudaLibrary_t",
+    "referredClusterDim",
+    "PREFERRED_CLUSTER_DIMENSION",
+    "vlinkUtilCentricScheduling",
+    "NVLINK_UTIL_CENTRIC_SCHEDULING",
+    "DMABUF_FD",
+    "size of CUdevSmResource",
+    "type of CUdevResource.sm",
+    "minSmPartitionSize",
+    "smCoscheduledAlignment",
+    "ownership",
+    "size of CUDA_CHILD_GRAPH_NODE_PARAMS",
+    "size of cudaChildGraphNodeParams",
+    "type of CUgraphNodeParams.graph",
+    "type of cudaGraphNodeParams.graph",
+];
+
+pub fn is_new_in_13(assertion: &str) -> bool {
+    NEW_IN_13.iter().any(|part| assertion.contains(part))
+}
+
 /// The structs that hold a tag, and their union in a member named `res`.
 pub const RESOURCES: [&str; 2] = ["CUDA_RESOURCE_DESC", "cudaResourceDesc"];
 
@@ -30,11 +56,12 @@ pub fn selector(c_type: &str, field: &str) -> &'static str {
 
 /// The C type behind a Java class. A sibling's is its name with `_t`, which headers.hpp may declare.
 pub fn c_type(class: &str) -> String {
-    const SUFFIXED: [&str; 8] = [
+    const SUFFIXED: [&str; 9] = [
         "cudaArray",
         "cudaGraphicsResource",
         "cudaIpcEventHandle",
         "cudaIpcMemHandle",
+        "cudaMemPool",
         "cudaMipmappedArray",
         "cudaSurfaceObject",
         "cudaTextureObject",

@@ -5,7 +5,9 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use super::c_names::{RESOURCES, ROOMY, c_type, is_called_on, is_laid_out_on, selector};
+use super::c_names::{
+    RESOURCES, ROOMY, c_type, is_called_on, is_laid_out_on, is_new_in_13, selector,
+};
 use jcuda_base::catalogue::Entry;
 
 use super::{CConstant, CFunction, CMember, CStruct, CUnion, CWord, path, shape};
@@ -46,16 +48,13 @@ impl Assertions {
         for function in inventory::iter::<CFunction>().filter(|each| is_called_on(each, version)) {
             all.function(function);
         }
-        // The one struct that no Java class carries is declared without `structs!`.
-        all.assert(
-            "sizeof(cudaMemLocation) == 8 && offsetof(cudaMemLocation, id) == 4",
-            "location",
-        );
         all
     }
 
     fn assert(&mut self, condition: &str, subject: &str) {
-        self.source += &format!("static_assert({condition}, \"{subject}\");\n");
+        if self.version != 12 || !is_new_in_13(&format!("{condition} {subject}")) {
+            self.source += &format!("static_assert({condition}, \"{subject}\");\n");
+        }
     }
 
     fn function(&mut self, function: &CFunction) {
@@ -105,7 +104,8 @@ impl Assertions {
         }
         for member in layout.members {
             // Versions carve new members out of a reserved tail, so only the total size binds it.
-            let is_tail = member.name == "reserved" && (member.java_descriptor)() == "V";
+            let is_reserved = member.name == "reserved" && (member.java_descriptor)() == "V";
+            let is_tail = is_reserved || member.name == "_rest";
             if !is_tail {
                 self.member(&c_type, member.name.trim_start_matches("r#"), 0, member);
             }
@@ -113,16 +113,18 @@ impl Assertions {
     }
 
     fn union(&mut self, union: &CUnion) {
-        for (tag, layout) in layouts_of(union) {
+        for (tag, name, layout) in layouts_of(union) {
             let c_type = c_type(layout.java_class);
             let is_resource = RESOURCES.contains(&&*c_type);
             let (base, around) = match is_resource {
                 // The tag comes before the union and the flags after it, each padded to a word.
                 true => (8, 16),
+                false if c_type.ends_with("raphNodeParams") => (16, 24),
                 false => (0, 0),
             };
             self.size(&c_type, around + union.size);
-            let selector = selector(&c_type, layout.members[0].name);
+            let selector =
+                if name.is_empty() { selector(&c_type, layout.members[0].name) } else { name };
             self.assert(&format!("{selector} == {tag}"), &format!("tag of {}", layout.name));
             for member in layout.members {
                 // Java flattens `res.linear.devPtr` to `linear_devPtr`.
@@ -143,6 +145,7 @@ impl Assertions {
         build.cpp(true).std("c++17").opt_level(0).warnings(false).cargo_metadata(false);
         build.host(&host()).target(target).include(headers(self.version));
         build.include(path(&format!(".cache/maths/{}/include", self.version)));
+        build.include(path(&format!(".cache/nvjitlink/{}/include", self.version)));
         build.include(path("java/src/test/c/include"));
         // Only CUDA 12's files have nvPTXCompiler.h.
         build.include(headers(12));
@@ -161,13 +164,14 @@ impl Assertions {
     }
 }
 
-fn layouts_of(union: &CUnion) -> impl Iterator<Item = (i32, &'static CStruct)> {
-    let layout = |(tag, path)| (tag, shape::find_struct(path).expect("a declared struct"));
+fn layouts_of(union: &CUnion) -> impl Iterator<Item = (i32, &'static str, &'static CStruct)> {
+    let layout =
+        |(tag, name, path)| (tag, name, shape::find_struct(path).expect("a declared struct"));
     (union.members)().into_iter().map(layout)
 }
 
 fn is_union_member(layout: &CStruct) -> bool {
-    inventory::iter::<CUnion>().flat_map(layouts_of).any(|(_, each)| std::ptr::eq(each, layout))
+    inventory::iter::<CUnion>().flat_map(layouts_of).any(|(.., each)| std::ptr::eq(each, layout))
 }
 
 fn host() -> String {

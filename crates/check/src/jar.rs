@@ -1,4 +1,4 @@
-//! Compares every Java declaration with the published jar.
+//! Compares every Java declaration with the classes of jcuda-rs.jar and the published siblings.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,10 +11,12 @@ use super::{CStruct, JavaClass, JavaNative, path};
 const OWN_CLASS: &str = "jcuda/LaunchWalk";
 
 /// Java fields that no C member is declared for.
-const UNMAPPED_FIELDS: [&str; 9] = [
+const UNMAPPED_FIELDS: [&str; 11] = [
     // `HostNode` reads these by itself.
     "jcuda/driver/CUDA_HOST_NODE_PARAMS.fn",
     "jcuda/driver/CUDA_HOST_NODE_PARAMS.userData",
+    "jcuda/runtime/cudaHostNodeParams.fn",
+    "jcuda/runtime/cudaHostNodeParams.userData",
     // It must be zero, and zero is sent.
     "jcuda/driver/CUDA_RESOURCE_DESC.flags",
     // Deprecated, and gone from C's struct.

@@ -28,7 +28,8 @@ impl Classes {
         let mut places =
             Vec::from_iter(jars.map(|jar| path(&format!("target/testbed/jars/{jar}"))));
         assert!(places[0].is_file(), "run `mvn test-compile` to get the published jars");
-        places.push(path("target/classes"));
+        // Ours have all that the published ones have, as a test of the jar shows.
+        places.insert(0, path("target/classes"));
         let class_path = env::join_paths(places).unwrap().into_string().unwrap();
         let mut names =
             Vec::from_iter(served_by(entry).into_iter().chain(declared.map(String::from)));

@@ -36,7 +36,12 @@ pub fn of(rust: &str) -> String {
         "f64" => "Named<double>".into(),
         "Opaque" | "Pointer" | "PointerField" | "CudaTable" => "Address".into(),
         "CudaText" => "Named<char*>".into(),
-        "Option" | "Exact" | "Reserved" | "Required" => of(arguments),
+        "Option" | "Exact" | "Reserved" | "Required" | "Added" | "Filled" | "Chosen" => {
+            of(arguments)
+        }
+        "Listed" => format!("To<{}>", of(first)),
+        // Its storage has the name of the member that fills it.
+        "Inline" => "Anything".into(),
         // A `Fresh` has the layout of its first argument, and a `Tagged` the class of its head.
         "Fresh" | "Tagged" => of(first),
         name => format!("Named<{}>", c_type(class_of(path).unwrap_or(name))),
@@ -53,7 +58,7 @@ fn last_segment(path: &str) -> &str {
 
 fn class_of(path: &str) -> Option<&'static str> {
     let union = inventory::iter::<CUnion>().find(|union| union.name == last_segment(path));
-    let layout = union.map_or(path, |union| (union.members)()[0].1);
+    let layout = union.map_or(path, |union| (union.members)()[0].2);
     let word = || inventory::iter::<CWord>().find(|word| word.name == last_segment(path));
     find_struct(layout).map(|found| found.java_class).or_else(|| Some(word()?.java_class))
 }

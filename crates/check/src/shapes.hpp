@@ -12,6 +12,7 @@
 template <std::size_t Size>
 struct Integer;
 struct Address;
+struct Anything;
 template <class C>
 struct Named;
 template <class Shape>
@@ -30,6 +31,16 @@ constexpr bool fits = Fits<Shape, std::remove_cv_t<C>>::value;
 template <std::size_t Size, class C>
 struct Fits<Integer<Size>, C, std::enable_if_t<std::is_integral_v<C> || std::is_enum_v<C>>>
     : std::bool_constant<sizeof(C) == Size> {};
+
+template <class C>
+struct Fits<Anything, C> : std::true_type {};
+
+// Lets one Java class carry two versions of a struct, which end in the same member.
+#define SAME_LAYOUT(Ours, Other, last)                      \
+  template <>                                               \
+  struct Fits<Named<Ours>, Other>                           \
+      : std::bool_constant<sizeof(Ours) == sizeof(Other) && \
+                           offsetof(Ours, last) == offsetof(Other, last)> {}
 
 template <class C>
 struct Fits<Address, C*> : std::true_type {};

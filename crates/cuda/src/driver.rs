@@ -20,6 +20,8 @@ functions! { DRIVER;
     pub fn cuFuncGetName(name: &mut CudaText, function: Opaque);
     pub fn cuFuncGetParamInfo(function: Opaque, index: usize, offset: &mut usize, size: &mut usize);
     pub fn cuStreamQuery(stream: Opaque);
+    pub fn cuKernelGetName(name: &mut CudaText, kernel: Opaque);
+    fn cuKernelGetParamInfo(kernel: Opaque, index: usize, offset: &mut usize, size: &mut usize);
     pub fn cuStreamSynchronize(stream: Opaque);
     pub fn cuStreamIsCapturing(stream: Opaque, status: &mut i32);
     pub fn cuStreamGetCaptureInfo = cuStreamGetCaptureInfo_v2(
@@ -73,9 +75,17 @@ pub fn parameter_sizes(kernel: Opaque) -> Option<Vec<usize>> {
     if kernel.0 == 0 {
         return None;
     }
+    // A library's kernel may be launched in place of a function, but has calls of its own.
+    sizes_by(cuFuncGetParamInfo, kernel).or_else(|| sizes_by(cuKernelGetParamInfo, kernel))
+}
+
+fn sizes_by(
+    info: fn(Opaque, usize, &mut usize, &mut usize) -> Result,
+    kernel: Opaque,
+) -> Option<Vec<usize>> {
     let mut sizes = Vec::new();
     loop {
-        match output(|size| cuFuncGetParamInfo(kernel, sizes.len(), &mut 0, size)) {
+        match output(|size| info(kernel, sizes.len(), &mut 0, size)) {
             Ok(size) => sizes.push(size),
             // The answer past the last parameter.
             Err(Failure::Status(CUDA_ERROR_INVALID_VALUE)) => return Some(sizes),

@@ -112,23 +112,25 @@ impl std::fmt::Debug for Opaque {
 pass_by_value!(u8, i32, u32, i64, u64, usize, f32, f64, Opaque);
 // The callbacks that CUDA is given.
 pass_by_value!(extern "system" fn(Opaque), extern "system" fn(Opaque, i32, Opaque));
+pass_by_value!(extern "system" fn(Opaque, i32, *mut u8, usize));
 pass_by_value!(Option<extern "system" fn(i32) -> usize>);
 
 /// Calls a CUDA function with values that are in their C form. The one place that does.
 ///
 /// It takes the library, the name that C programs write, the symbol, and the function that
-/// replaces it in CUDA 13, if it is gone there. The caller is in an `unsafe` block.
+/// replaces it in CUDA 13, if it is gone there. `in "v13",` says that only that version has it in
+/// this form. The caller is in an `unsafe` block.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! call_cuda {
     (@type_of $value:ident) => { _ };
-    ($library:expr, $name:expr, $symbol:expr, $successor:expr,
+    ($library:expr, $name:expr, $symbol:expr, $successor:expr, $(in $module:literal,)?
      ($($value:ident: $c:ty),*) -> $ret:ty) => {{
         const SUCCESSOR: Option<&str> = $successor;
         static SYMBOL: $crate::Symbol = $crate::Symbol::new(&$library, $symbol, SUCCESSOR);
         $crate::base::declare!(CFunction {
             library: stringify!($library),
-            module: if SUCCESSOR.is_some() { "v12" } else { module_path!() },
+            module: [$($module,)? if SUCCESSOR.is_some() { "v12" } else { module_path!() }][0],
             name: $name,
             symbol: $symbol,
             types: || vec![$(std::any::type_name::<$c>(),)* std::any::type_name::<$ret>()],

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use jni::sys::jobject;
 
-use super::{Jvm, Obj, Reference, class};
+use super::{Class, Jvm, Obj, Reference, class};
 use jcuda_base::error::Result;
 use jcuda_base::memory::{Plain, Scratch};
 
@@ -166,5 +166,13 @@ impl<E: Element> NewArray for Objects<Array<E>> {
         let class = class::find(jvm, &Array::<E>::descriptor())?;
         // SAFETY: the class is live and is the elements', and the JVM checks the length.
         unsafe { Obj::created(jvm, jni!(jvm, NewObjectArray, index(len), class.raw(), null_mut())) }
+    }
+}
+
+impl<C: Class> NewArray for Objects<C> {
+    fn new(jvm: Jvm<'_>, len: usize) -> Result<Obj<'_, Self>> {
+        let class = class::of::<C>(jvm)?;
+        // SAFETY: the class is live and is the elements', and the JVM checks the length.
+        unsafe { Obj::created(jvm, jni!(jvm, NewObjectArray, index(len), class, null_mut())) }
     }
 }

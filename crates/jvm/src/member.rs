@@ -4,7 +4,7 @@
 use std::ffi::{c_char, c_void};
 use std::marker::PhantomData;
 use std::ptr::null_mut;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
 use jni::sys::{jclass, jfieldID, jmethodID, jobject, jvalue};
 
@@ -220,7 +220,7 @@ fn method_descriptor<P: Parameters, R: Type>() -> String {
 type Types<T> = PhantomData<fn() -> T>;
 
 /// A field of class `C` with type `T`.
-pub struct Field<C, T>(Id, Types<(C, T)>);
+pub struct Field<C, T>(Id, Types<(C, T)>, AtomicBool);
 
 /// An instance method of class `C`.
 pub struct Method<C, P, R>(Id, Types<(C, P, R)>);
@@ -230,7 +230,17 @@ pub struct StaticMethod<C, P, R>(Id, Types<(C, P, R)>);
 
 impl<C: Class, T: Type> Field<C, T> {
     pub const fn new(name: &'static str) -> Self {
-        Self(Id::new(name), PhantomData)
+        Self(Id::new(name), PhantomData, AtomicBool::new(false))
+    }
+
+    /// For a field that only some versions of the class have. That it is absent is remembered.
+    pub fn exists(&self, jvm: Jvm) -> bool {
+        let Self(id, _, is_absent) = self;
+        let look_up = || jvm.clear_exception(id.get::<C, c_void>(jvm, Kind::Field, T::descriptor));
+        if !is_absent.load(Ordering::Relaxed) && look_up().is_none() {
+            is_absent.store(true, Ordering::Relaxed);
+        }
+        !is_absent.load(Ordering::Relaxed)
     }
 
     pub fn name(&self) -> &&'static str {

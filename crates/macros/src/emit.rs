@@ -9,6 +9,9 @@ use crate::export::Library;
 use crate::family;
 use crate::row::{Action, Parameter, Row, Rows};
 
+/// The version of CUDA 12 whose headers the tests have.
+const HEADERS_OF_12: (u32, u32) = (12, 6);
+
 /// What the rows of one `natives!` share.
 struct Chapter {
     library: Library,
@@ -68,15 +71,27 @@ impl Chapter {
         let successor = row.successor.as_ref().map(ToString::to_string);
         let successor = successor.map_or(quote!(None), |name| quote!(Some(#name)));
         let returned = quote_spanned!(reply.span()=> <#reply as ::jcuda_bind::args::Returned>);
+        let call = |name: &str, symbol: &str, only: Option<&str>| {
+            let only = only.into_iter();
+            quote!(
+                ::jcuda_bind::cuda::call_cuda!(#source, #name, #symbol, #successor, #(in #only,)*
+                (#(#values: #args::C),*) -> #returned::C)
+            )
+        };
+        let call = if row.is_plain_in_13 {
+            let plain = name.to_string();
+            let (new, old) =
+                (call(&plain, &plain, Some("v13")), call(&symbol, &symbol, Some("v12")));
+            quote!(if #source.is_13()? { #new } else { #old })
+        } else {
+            call(&c_name, &symbol, (row.since > Some(HEADERS_OF_12)).then_some("v13"))
+        };
         quote! {
             |(#(#values,)*): &mut (#(#blanks,)*)| -> ::jcuda_bind::error::Result<#reply> {
                 #(let #values = #args::lower(#values)?;)*
                 // SAFETY: the declaration tests compare this signature with NVIDIA's headers, and
                 // each argument owns what it points at, with the size that its rule gave.
-                #returned::from_c(unsafe {
-                    ::jcuda_bind::cuda::call_cuda!(#source, #c_name, #symbol, #successor,
-                        (#(#values: #args::C),*) -> #returned::C)
-                })
+                #returned::from_c(unsafe { #call })
             }
         }
     }
@@ -115,7 +130,16 @@ impl Chapter {
         let args = Vec::from_iter(parameters.iter().map(Parameter::arg));
         let java_types = parameters.iter().map(Parameter::java_type);
         let rules = parameters.iter().map(Parameter::rule);
-        let (action, count) = (self.action(row, &taken), names.len());
+        let (mut action, count) = (self.action(row, &taken), names.len());
+        let mut proof = quote!();
+        if let Some((major, minor)) = row.since {
+            let version = format!("{major}.{minor}");
+            action = quote!(::jcuda_bind::native::since(#version, #action));
+            if self.library.entry.0 == "driver" {
+                let size = format!("SIZE_OF_CALL(PFN_{name}_v{})", major * 1000 + minor * 10);
+                proof = quote!(::jcuda_bind::base::declare!(CConstant { name: #size, value: 8 }););
+            }
+        }
         // The core's calls are short enough for every nanosecond to show.
         let (run, inline) = match self.library.entry.is_sibling() {
             true => (quote!(run_shared), quote!()),
@@ -155,6 +179,7 @@ impl Chapter {
                     }))
                 }
 
+                #proof
                 ::jcuda_bind::base::declare!(JavaNative {
                     class: #class,
                     method: #method,

@@ -43,6 +43,8 @@ pub fn library(input: TokenStream) -> TokenStream {
 /// | `#[method(name)]` | The Java method is not the row's name followed by `Native` |
 /// | `#[renamed]` | The symbol is a newer name of the call, which the headers do not lead to |
 /// | `#[until_13(successor)]` | CUDA 13 has removed the call |
+/// | `#[since(12.4)]` | The version of CUDA that brought it, for the message of a library that lacks it |
+/// | `#[plain_in_13]` | CUDA 13 has the symbol's form under the row's own name |
 ///
 /// | Before all rows | Meaning |
 /// |---|---|
@@ -67,7 +69,8 @@ pub fn natives(input: TokenStream) -> TokenStream {
 /// Declares C structs, each carried by the Java class of the same name in the given package.
 ///
 /// `Name in Class` declares a layout whose members are fields of another type's class: one member
-/// of a union, or a second form of the same struct.
+/// of a union, or a second form of the same struct. `#[by(other)]` before a list or a union names the
+/// member that holds its count or its tag.
 #[proc_macro]
 pub fn structs(input: TokenStream) -> TokenStream {
     finish(structs::expand(input.into()))

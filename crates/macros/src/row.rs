@@ -24,7 +24,10 @@ pub struct Row {
     pub method: String,
     pub symbol: Ident,
     pub is_renamed: bool,
+    pub is_plain_in_13: bool,
     pub successor: Option<Ident>,
+    /// The major and minor version of CUDA that brought it.
+    pub since: Option<(u32, u32)>,
     pub parameters: Vec<Parameter>,
     pub reply: Type,
     pub action: Action,
@@ -45,6 +48,13 @@ fn name_of(attribute: &Attribute) -> String {
 
 fn unknown(attribute: &Attribute) -> Error {
     Error::new_spanned(attribute, "`natives!` has no such attribute")
+}
+
+fn version(input: ParseStream) -> Result<(u32, u32)> {
+    let number: syn::LitFloat = input.parse()?;
+    let parts = number.base10_digits().split_once('.');
+    let version = parts.and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    version.ok_or_else(|| Error::new(number.span(), "expected a version such as 12.4"))
 }
 
 impl Parse for Parameter {
@@ -92,7 +102,9 @@ impl Parse for Row {
             name,
             symbol,
             is_renamed: false,
+            is_plain_in_13: false,
             successor: None,
+            since: None,
             parameters: list.parse_terminated(Parameter::parse, Token![,])?.into_iter().collect(),
             reply: if has_reply { input.parse()? } else { parse_quote!(()) },
             action: input.parse()?,
@@ -103,6 +115,8 @@ impl Parse for Row {
                 "method" => row.method = attribute.parse_args_with(pasted_name)?.to_string(),
                 "renamed" => row.is_renamed = true,
                 "until_13" => row.successor = Some(attribute.parse_args_with(pasted_name)?),
+                "plain_in_13" => row.is_plain_in_13 = true,
+                "since" => row.since = Some(attribute.parse_args_with(version)?),
                 "doc" => {}
                 _ => return Err(unknown(attribute)),
             }

@@ -27,7 +27,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         let (package, _): (LitStr, Token![;]) = (input.parse()?, input.parse()?);
         let mut code = TokenStream::new();
         while !input.is_empty() {
-            code.extend(input.parse::<Layout>()?.code(&package.value()));
+            code.extend(input.parse::<Layout>()?.code(&package.value())?);
         }
         Ok(code)
     };
@@ -35,13 +35,28 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
 }
 
 impl Layout {
-    fn code(&self, package: &str) -> TokenStream {
+    fn code(&self, package: &str) -> Result<TokenStream> {
         let Self { docs, name, .. } = self;
         let names = Vec::from_iter(self.members.named.iter().map(|member| &member.ident));
         let types = Vec::from_iter(self.members.named.iter().map(|member| &member.ty));
         let as_member =
             |ty: &&Type| quote_spanned!(ty.span()=> <#ty as ::jcuda_bind::structs::Member>);
         let members = Vec::from_iter(types.iter().map(as_member));
+        let keys = self.members.named.iter().map(|member| {
+            let by = member.attrs.iter().find(|attribute| attribute.path().is_ident("by"));
+            let key: Option<Ident> = by.map(Attribute::parse_args).transpose()?;
+            Ok(key.map(|key| quote!(.by(self.#key as i64))))
+        });
+        let keys = keys.collect::<Result<Vec<_>>>()?;
+        // A member is loaded after the one that it depends on.
+        let mut loads = Vec::from_iter(keys.iter().zip(names.iter().zip(&members)));
+        loads.sort_by_key(|(key, _)| key.is_some());
+        let loads = loads.into_iter().map(|(key, (name, member))| {
+            quote! {
+                let place = Place::new(from, &FIELDS.#name, at) #key;
+                #member::load(&mut self.#name, place, fields)?;
+            }
+        });
         let carrier = self.carrier.as_ref().map_or(name.to_token_stream(), Type::to_token_stream);
         let class = format!("{package}/{name}");
         let own_class = self.carrier.is_none().then(|| {
@@ -51,7 +66,7 @@ impl Layout {
                 ::jcuda_bind::nested_member!(#name, null_is_zero: false);
             }
         });
-        quote! {
+        Ok(quote! {
             #(#docs)*
             #[allow(non_camel_case_types, non_snake_case)]
             #[derive(Clone, Copy, Debug)]
@@ -83,7 +98,7 @@ impl Layout {
                         at: Param<'a>,
                         fields: &mut PointerFields<'a>,
                     ) -> Result {
-                        #(#members::load(&mut self.#names, Place::new(from, &FIELDS.#names, at), fields)?;)*
+                        #(#loads)*
                         Ok(())
                     }
                     fn check(into: &Obj<#carrier>, at: Param) -> Result {
@@ -91,7 +106,12 @@ impl Layout {
                         Ok(())
                     }
                     fn store(&self, into: &Obj<#carrier>, at: Param, done: &Succeeded) -> Result {
-                        #(#members::store(&self.#names, Place::new(into, &FIELDS.#names, at), done)?;)*
+                        #(#members::store(&self.#names, Place::new(into, &FIELDS.#names, at) #keys, done)?;)*
+                        Ok(())
+                    }
+                    #[inline]
+                    fn answer(&self, into: &Obj<#carrier>, at: Param, done: &Succeeded) -> Result {
+                        #(#members::answer(&self.#names, Place::new(into, &FIELDS.#names, at) #keys, done)?;)*
                         Ok(())
                     }
                 }
@@ -109,6 +129,6 @@ impl Layout {
                     }),*],
                 });
             };
-        }
+        })
     }
 }

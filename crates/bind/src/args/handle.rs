@@ -14,6 +14,7 @@ pub(super) static NATIVE_POINTER: Field<NativePointerObject, i64> = Field::new("
 pub trait Handle: Value + Default {
     fn of(object: &Obj<Self::Class>) -> Result<Self>;
     fn opaque(self) -> Opaque;
+    fn from_opaque(value: Opaque) -> Self;
 }
 
 #[inline]
@@ -83,6 +84,10 @@ macro_rules! word {
                 fn opaque(self) -> $crate::cuda::Opaque {
                     $crate::cuda::Opaque(self.0 as usize)
                 }
+                #[inline]
+                fn from_opaque(value: $crate::cuda::Opaque) -> Self {
+                    Self(value.0 as $repr)
+                }
             }
 
             impl Value for $name {
@@ -94,6 +99,10 @@ macro_rules! word {
                 #[inline]
                 fn store(&self, into: &Obj<Self>, _: Param, done: &Succeeded) -> Result {
                     $store(into, self.0 as i64, done)
+                }
+                #[inline]
+                fn is_null(&self) -> bool {
+                    self.0 == 0
                 }
             }
 

@@ -165,24 +165,24 @@ impl<E: Element> Debug for OutNumbers<'_, E> {
 /// A capacity going in and a count coming out. Other rules see the capacity.
 ///
 /// Its own rule is the capacity that the lists were made for, so the array is read only once.
-pub struct InOutCount<'a> {
-    count: usize,
-    array: Obj<'a, Array<usize>>,
+pub struct InOutCount<'a, E: Element = usize> {
+    pub count: E,
+    array: Obj<'a, Array<E>>,
 }
 
-impl<'a> ObjectArg<'a> for InOutCount<'a> {
-    type Class = Array<usize>;
-    type Known = usize;
-    type Rule = usize;
-    type C = *mut usize;
+impl<'a, E: Element + Value<Class = Array<E>> + Default> ObjectArg<'a> for InOutCount<'a, E> {
+    type Class = Array<E>;
+    type Known = E;
+    type Rule = E;
+    type C = *mut E;
 
-    fn see(at: Param, array: &Obj<Array<usize>>) -> Result<usize> {
+    fn see(at: Param, array: &Obj<Array<E>>) -> Result<E> {
         load_by_value(array, at)
     }
-    fn take(_: Param<'a>, array: Obj<'a, Array<usize>>, count: usize) -> Result<Self> {
+    fn take(_: Param<'a>, array: Obj<'a, Array<E>>, count: E) -> Result<Self> {
         Ok(Self { count, array })
     }
-    fn to_c(&mut self) -> Result<*mut usize> {
+    fn to_c(&mut self) -> Result<*mut E> {
         Ok(&raw mut self.count)
     }
     fn write(&mut self, _: &Succeeded) -> Result {
@@ -190,7 +190,7 @@ impl<'a> ObjectArg<'a> for InOutCount<'a> {
     }
 }
 
-impl Debug for InOutCount<'_> {
+impl<E: Element> Debug for InOutCount<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.count.fmt(f)
     }
@@ -214,7 +214,7 @@ impl<'a, T: Value> OutList<'a, T> {
     }
 }
 
-impl<'a, T: Create + PartialEq> ObjectArg<'a> for OutList<'a, T> {
+impl<'a, T: Create> ObjectArg<'a> for OutList<'a, T> {
     type Class = Objects<T::Class>;
     type Known = ();
     type Rule = Count;
@@ -233,7 +233,7 @@ impl<'a, T: Create + PartialEq> ObjectArg<'a> for OutList<'a, T> {
             let present = if self.in_place.is_some() { self.array.element(index)? } else { None };
             match present {
                 Some(object) => item.store(&object, self.at, done)?,
-                None if self.in_place.is_none() && *item == T::zeroed() => {
+                None if self.in_place.is_none() && item.is_null() => {
                     self.array.set_element(index, None)?;
                 }
                 None => self.array.set_element(index, Some(&new_object(item, self.at, done)?))?,

@@ -1,12 +1,14 @@
 //! The vocabulary of bindings: each type says what an argument means, and owns its JNI.
 
 mod arg;
+mod attribute;
 mod code;
 mod device;
 mod handle;
 mod host;
 mod image;
 mod jit;
+mod library;
 mod list;
 mod number;
 mod param;
@@ -22,11 +24,13 @@ mod width;
 
 pub(crate) use arg::conclude;
 pub use arg::{Arg, Cuda, Failed, ObjectArg, Step, Succeeded};
+pub use attribute::size_of_pool_attribute;
 pub use device::Device;
 pub use handle::{Handle, NativePointerObject};
 pub use host::{Host, HostIn, HostInOut, HostOut, InPlace, Pinnable};
 pub use image::{Image, ImageBytes, LinkInput, PtxText};
 pub use jit::{Jit, JitOptions, RawJitValues};
+pub use library::{load_library, unload_library};
 pub use list::{
     Count, InOutCount, List, Numbers, OutList, OutNumbers, PointerList, exactly, sized_by,
     with_nulls,
@@ -42,7 +46,8 @@ pub use shareable::{OutShareable, Shareable};
 pub use span::{Access, Packing, Span, Timing, queued, rows};
 pub use text::{Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList};
 pub use value::{
-    Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Value, for_callback, query_version,
+    Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Output, Value, for_callback,
+    query_version,
 };
 pub use width::{Number, Width, bytes_of};
 

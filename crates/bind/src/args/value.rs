@@ -28,6 +28,16 @@ pub trait Value: Plain + Debug {
         Ok(())
     }
     fn store(&self, into: &Obj<Self::Class>, at: Param, done: &Succeeded) -> Result;
+    /// Stores only the results that CUDA has left in a value that is otherwise an input.
+    #[inline]
+    fn answer(&self, _into: &Obj<Self::Class>, _: Param, _: &Succeeded) -> Result {
+        Ok(())
+    }
+    /// Whether it is a handle that stands for nothing.
+    #[inline]
+    fn is_null(&self) -> bool {
+        false
+    }
 }
 
 /// A value whose carrier can be made anew.

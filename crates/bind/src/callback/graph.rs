@@ -7,16 +7,16 @@ use std::sync::{Arc, Mutex};
 
 use super::dispatch::Call;
 use super::registry::{self, Ticket};
-use super::stream::{self, HostCall};
+use super::stream::{self, HostCall, HostFunction};
 use crate::args::{ObjectArg, Param, Succeeded};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, output};
 use crate::error::Result;
-use crate::jvm::{Field, Global, Jvm, Obj, Object, Ref};
+use crate::jvm::{Class, Field, Global, Jvm, Obj, Object, Ref};
 use crate::memory::Plain;
 use crate::structs::Reserved;
 use crate::sync::lock;
-use crate::{callback_interface, constants, structs};
+use crate::{callback_interface, constants, host_params, structs};
 
 callback_interface!(CUhostFn = "jcuda/driver/CUhostFn");
 
@@ -25,24 +25,58 @@ structs! { "jcuda/driver";
     CUDA_HOST_NODE_PARAMS { r#fn: Reserved<Opaque>, userData: Reserved<Opaque> }
 }
 
-static FUNCTION: Field<CUDA_HOST_NODE_PARAMS, Ref<CUhostFn>> = Field::new("fn");
-static USER_DATA: Field<CUDA_HOST_NODE_PARAMS, Ref<Object>> = Field::new("userData");
+host_params!(CUDA_HOST_NODE_PARAMS calls CUhostFn);
 
-type NodeCall = HostCall<CUhostFn>;
+/// A host node's struct. Declare one with `host_params!`.
+pub trait HostParams: Plain + fmt::Debug + Class {
+    type Function: HostFunction;
+    fn function() -> &'static Field<Self, Ref<Self::Function>>;
+    fn data() -> &'static Field<Self, Ref<Object>>;
+    /// C's function and data.
+    fn from_c(members: [Opaque; 2]) -> Self;
+    fn to_c(&self) -> [Opaque; 2];
+}
 
-impl CUDA_HOST_NODE_PARAMS {
-    fn calling(number: Opaque) -> Self {
-        Self {
-            r#fn: Reserved(Opaque(registry::run_and_keep as *const () as usize)),
-            userData: Reserved(number),
-        }
-    }
+/// Says which Java interface the `fn` of a host node's struct has.
+#[macro_export]
+macro_rules! host_params {
+    ($name:ident calls $function:ty) => {
+        const _: () = {
+            use $crate::cuda::Opaque;
+            use $crate::jvm::{Field, Object, Ref};
+            use $crate::structs::Reserved;
 
-    /// The Java call behind these parameters, unless some other library made the node.
-    fn call(&self) -> Option<Arc<NodeCall>> {
-        let number = self.userData.0;
-        (self.r#fn.0 == Self::calling(number).r#fn.0).then(|| registry::find(number))?
-    }
+            impl $crate::callback::HostParams for $name {
+                type Function = $function;
+                fn function() -> &'static Field<Self, Ref<$function>> {
+                    static FIELD: Field<$name, Ref<$function>> = Field::new("fn");
+                    &FIELD
+                }
+                fn data() -> &'static Field<Self, Ref<Object>> {
+                    static FIELD: Field<$name, Ref<Object>> = Field::new("userData");
+                    &FIELD
+                }
+                fn from_c([function, data]: [Opaque; 2]) -> Self {
+                    Self { r#fn: Reserved(function), userData: Reserved(data) }
+                }
+                fn to_c(&self) -> [Opaque; 2] {
+                    [self.r#fn.0, self.userData.0]
+                }
+            }
+        };
+    };
+}
+
+type NodeCall<P> = HostCall<<P as HostParams>::Function>;
+
+fn calling<P: HostParams>(number: Opaque) -> P {
+    P::from_c([Opaque(registry::run_and_keep as *const () as usize), number])
+}
+
+/// The Java call behind these parameters, unless some other library made the node.
+fn call_behind<P: HostParams>(params: &P) -> Option<Arc<NodeCall<P>>> {
+    let [_, number] = params.to_c();
+    (params.to_c() == calling::<P>(number).to_c()).then(|| registry::find(number))?
 }
 
 /// Ties a call to a graph through a CUDA user object, which clones and executables also retain.
@@ -77,18 +111,18 @@ static OVERRIDES: Mutex<Overrides> = Mutex::new(BTreeMap::new());
 static HAS_OVERRIDES: AtomicBool = AtomicBool::new(false);
 
 /// The Java function and data of a host node, as they are when the node is added or set.
-pub struct HostNode<'a> {
-    function: Option<Obj<'a, CUhostFn>>,
+pub struct HostNode<'a, P: HostParams = CUDA_HOST_NODE_PARAMS> {
+    function: Option<Obj<'a, P::Function>>,
     data: Option<Obj<'a, Object>>,
     jvm: Jvm<'a>,
 }
 
-impl<'a> HostNode<'a> {
-    fn call(&self) -> Result<NodeCall> {
+impl<'a, P: HostParams> HostNode<'a, P> {
+    fn call(&self) -> Result<NodeCall<P>> {
         HostCall::new(self.jvm, self.function.as_ref(), self.data.as_ref())
     }
 
-    fn is(&self, call: &NodeCall) -> bool {
+    fn is(&self, call: &NodeCall<P>) -> bool {
         fn same<C>(ours: &Option<Obj<C>>, theirs: &Option<Global<C>>) -> bool {
             match (ours, theirs) {
                 (Some(ours), Some(theirs)) => ours.is_same(&theirs.on(ours.jvm())),
@@ -98,27 +132,17 @@ impl<'a> HostNode<'a> {
         same(&self.function, &call.function) && same(&self.data, &call.data)
     }
 
-    pub fn add_to(
-        &self,
-        graph: Opaque,
-        add: impl FnOnce(&mut CUDA_HOST_NODE_PARAMS) -> Result,
-    ) -> Result {
-        give_to(graph, Ticket::new(self.call()?), |number| {
-            add(&mut CUDA_HOST_NODE_PARAMS::calling(number))
-        })
+    pub fn add_to(&self, graph: Opaque, add: impl FnOnce(&mut P) -> Result) -> Result {
+        give_to(graph, Ticket::new(self.call()?), |number| add(&mut calling(number)))
     }
 
     /// Sets a node that has the parameters `present`.
     ///
     /// CUDA does not tell which graph a node is in. But every graph that has the node retains its
     /// original call, so the new one lives as long as that.
-    pub fn replace(
-        &self,
-        present: &CUDA_HOST_NODE_PARAMS,
-        set: impl FnOnce(&mut CUDA_HOST_NODE_PARAMS) -> Result,
-    ) -> Result {
-        let number = present.call().map(|call| call.original.unwrap_or(present.userData.0));
-        let original = number.and_then(registry::find::<NodeCall>);
+    pub fn replace(&self, present: &P, set: impl FnOnce(&mut P) -> Result) -> Result {
+        let number = call_behind(present).map(|call| call.original.unwrap_or(present.to_c()[1]));
+        let original = number.and_then(registry::find::<NodeCall<P>>);
         let mut known: Vec<_> = number.into_iter().collect();
         if let Some(original) = &original {
             known
@@ -126,10 +150,10 @@ impl<'a> HostNode<'a> {
         }
         let is_this = |&number: &Opaque| registry::find(number).is_some_and(|call| self.is(&call));
         if let Some(number) = known.into_iter().find(is_this) {
-            return set(&mut CUDA_HOST_NODE_PARAMS::calling(number));
+            return set(&mut calling(number));
         }
         let ticket = Ticket::new(HostCall { original: number, ..self.call()? });
-        set(&mut CUDA_HOST_NODE_PARAMS::calling(ticket.number()))?;
+        set(&mut calling(ticket.number()))?;
         match original {
             Some(original) => lock(&original.replacements).push(ticket),
             // Nothing tells when another library's node is gone.
@@ -143,10 +167,10 @@ impl<'a> HostNode<'a> {
         &self,
         executable: Opaque,
         node: Opaque,
-        set: impl FnOnce(&mut CUDA_HOST_NODE_PARAMS) -> Result,
+        set: impl FnOnce(&mut P) -> Result,
     ) -> Result {
         let ticket = Ticket::new(self.call()?);
-        set(&mut CUDA_HOST_NODE_PARAMS::calling(ticket.number()))?;
+        set(&mut calling(ticket.number()))?;
         HAS_OVERRIDES.store(true, Ordering::Release);
         let _replaced =
             lock(&OVERRIDES).entry(executable.0).or_default().insert(node.0, Arc::new(ticket));
@@ -196,16 +220,16 @@ pub fn forget_executable(executable: Opaque, destroy: impl FnOnce() -> Result) -
     destroy().inspect_err(|_| lock(&OVERRIDES).extend(calls.map(|calls| (executable.0, calls))))
 }
 
-impl<'a> ObjectArg<'a> for HostNode<'a> {
-    type Class = CUDA_HOST_NODE_PARAMS;
+impl<'a, P: HostParams> ObjectArg<'a> for HostNode<'a, P> {
+    type Class = P;
     type Known = ();
     type Rule = ();
     type C = usize;
 
     fn take(_: Param<'a>, object: Obj<'a, Self::Class>, (): ()) -> Result<Self> {
         Ok(Self {
-            function: object.get(&FUNCTION)?,
-            data: object.get(&USER_DATA)?,
+            function: object.get(P::function())?,
+            data: object.get(P::data())?,
             jvm: object.jvm(),
         })
     }
@@ -215,16 +239,16 @@ impl<'a> ObjectArg<'a> for HostNode<'a> {
 }
 
 /// Receives the very objects that a host node was given. Another library's node gives nulls.
-pub struct OutHostNode<'a> {
-    value: CUDA_HOST_NODE_PARAMS,
-    object: Obj<'a, CUDA_HOST_NODE_PARAMS>,
+pub struct OutHostNode<'a, P: HostParams = CUDA_HOST_NODE_PARAMS> {
+    value: P,
+    object: Obj<'a, P>,
 }
 
-impl<'a> ObjectArg<'a> for OutHostNode<'a> {
-    type Class = CUDA_HOST_NODE_PARAMS;
+impl<'a, P: HostParams> ObjectArg<'a> for OutHostNode<'a, P> {
+    type Class = P;
     type Known = ();
     type Rule = ();
-    type C = *mut CUDA_HOST_NODE_PARAMS;
+    type C = *mut P;
 
     fn take(_: Param<'a>, object: Obj<'a, Self::Class>, (): ()) -> Result<Self> {
         Ok(Self { value: Plain::zeroed(), object })
@@ -233,21 +257,21 @@ impl<'a> ObjectArg<'a> for OutHostNode<'a> {
         Ok(&raw mut self.value)
     }
     fn write(&mut self, _: &Succeeded) -> Result {
-        let (call, jvm) = (self.value.call(), self.object.jvm());
+        let (call, jvm) = (call_behind(&self.value), self.object.jvm());
         let function = call.as_ref().and_then(|call| Some(call.function.as_ref()?.on(jvm)));
         let data = call.as_ref().and_then(|call| Some(call.data.as_ref()?.on(jvm)));
-        self.object.set(&FUNCTION, function.as_ref())?;
-        self.object.set(&USER_DATA, data.as_ref())
+        self.object.set(P::function(), function.as_ref())?;
+        self.object.set(P::data(), data.as_ref())
     }
 }
 
-impl fmt::Debug for HostNode<'_> {
+impl<P: HostParams> fmt::Debug for HostNode<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("host function")
     }
 }
 
-impl fmt::Debug for OutHostNode<'_> {
+impl<P: HostParams> fmt::Debug for OutHostNode<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
     }

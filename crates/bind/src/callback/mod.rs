@@ -2,18 +2,21 @@
 
 mod dispatch;
 mod graph;
+mod node;
 mod occupancy;
 mod registry;
 mod stream;
 
 pub use dispatch::{Call, dispatch, watch_for_exit};
 pub use graph::{
-    CUDA_HOST_NODE_PARAMS, CUhostFn, HostNode, OutHostNode, forget_executable, hold_through_launch,
+    CUDA_HOST_NODE_PARAMS, CUhostFn, HostNode, HostParams, OutHostNode, forget_executable,
+    hold_through_launch,
 };
+pub use node::{Node, NodeParams, add_node, set_executable_node, set_node};
 pub use occupancy::{CUoccupancyB2DSize, SizeFunction, with_size_function};
 pub use stream::{
     HostFunction, HostTrampoline, StreamCallback, StreamTrampoline, add_stream_callback,
-    launch_host_function,
+    create_user_object, launch_host_function,
 };
 
 use crate::args::{ObjectArg, Param};

@@ -6,7 +6,7 @@ use super::dispatch::{self, Call};
 use super::registry::{self, Ticket};
 use super::{Retained, graph, object, retain};
 use crate::args::expansion::load_handle;
-use crate::args::{Handle, NativePointerObject};
+use crate::args::{Handle, NativePointerObject, Out};
 use crate::cuda::{Opaque, driver};
 use crate::error::Result;
 use crate::jvm::{Class, Extends, Global, Jvm, Method, Obj, Object, Ref};
@@ -87,6 +87,22 @@ pub fn launch_host_function<S: Handle, F: HostFunction>(
         let stream = stream.unwrap_or_default().opaque();
         let call = HostCall::new(function.0.jvm(), Some(&function.0), object(data))?;
         queue(stream, call, |trampoline, number| enqueue(stream, trampoline, number))
+    }
+}
+
+type UserObject<'a, H, F> = (Out<'a, H>, UserData<'a>, Retained<'a, F>, u32, u32);
+
+/// The body of a native that makes a user object, whose destructor CUDA calls once.
+pub fn create_user_object<H: Handle, F: HostFunction>(
+    create: fn(&mut Opaque, Opaque, HostTrampoline, u32, u32) -> Result,
+) -> impl Fn(&mut UserObject<H, F>) -> Result {
+    move |(made, data, destroy, references, flags)| {
+        let call = HostCall::new(destroy.0.jvm(), Some(&destroy.0), object(data))?;
+        dispatch::once(call, |trampoline, _, data| {
+            let handle =
+                driver::output(|handle| create(handle, data, trampoline, *references, *flags));
+            handle.map(|handle| made.value = H::from_opaque(handle))
+        })
     }
 }
 

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use crate::base::pages::Pages;
-use crate::cuda::Opaque;
+use crate::cuda::{Held, Opaque};
 use crate::error::Result;
 use crate::memory::Scratch;
 
@@ -94,6 +94,30 @@ impl Arena {
         self.cells_in_use.clear();
         self.blocks.truncate(KEPT_BLOCKS);
     }
+}
+
+/// Launches with a word for each parameter. It is what `Borrowed` does, without the bookkeeping.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn with_words(words: &[u64], launch: impl FnOnce(Held<Opaque>) -> Result) -> Result {
+    let mut arena = IDLE.take().map_or_else(Arena::new, Ok)?;
+    if arena.blocks.is_empty() {
+        arena.blocks.push(Pages::zeroed(CELLS_PER_BLOCK * STRIDE)?);
+    }
+    let Arena { slots, zeroes, blocks, .. } = &mut *arena;
+    let (table, cells) = (Opaque(slots.address()), &mut blocks[0][..words.len() * STRIDE]);
+    for ((slot, cell), word) in slots.iter_mut().zip(cells.chunks_exact_mut(STRIDE)).zip(words) {
+        cell[..size_of::<u64>()].copy_from_slice(&word.to_ne_bytes());
+        *slot = cell.as_ptr() as usize;
+    }
+    // SAFETY: the table has a slot for every parameter that a kernel can have, each with a cell.
+    let result = launch(unsafe { Held::new(table) });
+    for (slot, cell) in slots.iter_mut().zip(cells.chunks_exact_mut(STRIDE)) {
+        cell[..size_of::<u64>()].fill(0);
+        *slot = zeroes.address();
+    }
+    IDLE.set(Some(arena));
+    result
 }
 
 /// An arena in use. Dropping it leaves it for the thread's next launch.

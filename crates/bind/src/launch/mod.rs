@@ -7,6 +7,7 @@ mod java_walk;
 
 use std::fmt;
 
+pub use self::arena::with_words;
 use self::arena::{Arena, Borrowed, CELL_BYTES, MAX_CELLS, MAX_PARAMETERS};
 pub use self::extra::Extra;
 use self::java_walk::FilledBlock;

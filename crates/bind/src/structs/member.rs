@@ -25,18 +25,33 @@ pub trait Member: Plain + Debug {
         Ok(())
     }
     fn store<C: Class>(&self, of: Place<'_, '_, C, Self::Java>, done: &Succeeded) -> Result;
+    /// See `Value::answer`.
+    #[inline]
+    fn answer<C: Class>(&self, _: Place<'_, '_, C, Self::Java>, _: &Succeeded) -> Result {
+        Ok(())
+    }
 }
 
 /// A field of one object. The two share the class `C`, so they cannot be mismatched.
 pub struct Place<'o, 'a, C: 'static, T: 'static> {
-    owner: &'o Obj<'a, C>,
+    pub(super) owner: &'o Obj<'a, C>,
     field: &'static Field<C, T>,
     pub at: Param<'a>,
+    /// The struct that it is in.
+    pub(super) around: Param<'a>,
+    /// The value of the member that `#[by(..)]` names.
+    pub(super) key: i64,
 }
 
 impl<'o, 'a, C: Class, T: Type> Place<'o, 'a, C, T> {
     pub fn new(owner: &'o Obj<'a, C>, field: &'static Field<C, T>, at: Param<'a>) -> Self {
-        Self { owner, field, at: at.field(field.name()) }
+        Self { owner, field, at: at.field(field.name()), around: at, key: 0 }
+    }
+
+    /// For `structs!` alone, which knows that the key is this member's count or tag.
+    #[doc(hidden)]
+    pub fn by(self, key: i64) -> Self {
+        Self { key, ..self }
     }
 
     pub fn get(&self) -> Result<T::Get<'a>> {
@@ -126,6 +141,37 @@ wrappers! {
     Required<T>;
     /// An object field in which null means zero. An output installs a new `N`.
     Fresh<T, N>;
+    /// A member that only the class in jcuda-rs.jar has. With the published class it is `Reserved`.
+    Added<T>;
+    /// A result within a struct that is an input. The struct is passed as `Answered`.
+    Filled<T>;
+}
+
+impl<T: Member> Member for Added<T> {
+    type Java = T::Java;
+    fn load<'a, C: Class>(
+        &mut self,
+        of: Place<'_, 'a, C, Self::Java>,
+        fields: &mut PointerFields<'a>,
+    ) -> Result {
+        if of.field.exists(of.at.jvm) { self.0.load(of, fields) } else { Ok(()) }
+    }
+    fn store<C: Class>(&self, of: Place<'_, '_, C, Self::Java>, done: &Succeeded) -> Result {
+        if of.field.exists(of.at.jvm) { self.0.store(of, done) } else { Ok(()) }
+    }
+}
+
+impl<T: Member> Member for Filled<T> {
+    type Java = T::Java;
+    fn load<C: Class>(&mut self, _: Place<'_, '_, C, Self::Java>, _: &mut PointerFields) -> Result {
+        Ok(())
+    }
+    fn store<C: Class>(&self, of: Place<'_, '_, C, Self::Java>, done: &Succeeded) -> Result {
+        self.0.store(of, done)
+    }
+    fn answer<C: Class>(&self, of: Place<'_, '_, C, Self::Java>, done: &Succeeded) -> Result {
+        self.0.store(of, done)
+    }
 }
 
 impl<E: Element, const N: usize> Member for Exact<[E; N]> {
@@ -259,6 +305,13 @@ macro_rules! nested_member {
                     done: &Succeeded,
                 ) -> Result {
                     store_nested(self, of, done)
+                }
+                fn answer<C: Class>(
+                    &self,
+                    of: Place<'_, '_, C, Self::Java>,
+                    done: &Succeeded,
+                ) -> Result {
+                    of.get()?.map_or(Ok(()), |object| Value::answer(self, &object, of.at, done))
                 }
             }
         };

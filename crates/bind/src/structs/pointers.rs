@@ -59,7 +59,10 @@ impl Member for PointerField {
 
 /// A struct that knows what each of its `PointerField` members means.
 pub trait HasPointers: Value {
-    fn resolve(&mut self, fields: &mut PointerFields) -> Result;
+    /// A struct that has only `Items` needs nothing here.
+    fn resolve(&mut self, _: &mut PointerFields) -> Result {
+        Ok(())
+    }
 }
 
 /// The Java memory that a struct points at, held until the call is over.
@@ -70,6 +73,7 @@ pub struct PointerFields<'a> {
     destination: Option<HostOut<'a>>,
     parameters: Vec<KernelArgs>,
     extras: Vec<Extra>,
+    pub(super) lists: Vec<Box<dyn std::any::Any>>,
 }
 
 impl<'a> PointerFields<'a> {
@@ -82,6 +86,7 @@ impl<'a> PointerFields<'a> {
             destination: None,
             parameters: Vec::new(),
             extras: Vec::new(),
+            lists: Vec::new(),
         }
     }
 
@@ -200,6 +205,14 @@ impl<S> WithPointers<'_, S> {
     }
 }
 
+impl<'a, S: HasPointers> WithPointers<'a, S> {
+    pub(super) fn of(at: Param<'a>, object: &Obj<'a, S::Class>, timing: Timing) -> Result<Self> {
+        let (mut value, mut fields) = (S::zeroed(), PointerFields::new(timing));
+        fields.read(&mut value, object, at)?;
+        Ok(Self { value, fields })
+    }
+}
+
 impl<'a, S: HasPointers> ObjectArg<'a> for WithPointers<'a, S> {
     type Class = S::Class;
     type Known = ();
@@ -207,9 +220,7 @@ impl<'a, S: HasPointers> ObjectArg<'a> for WithPointers<'a, S> {
     type C = *mut S;
 
     fn take(at: Param<'a>, object: Obj<'a, S::Class>, timing: Timing) -> Result<Self> {
-        let (mut value, mut fields) = (S::zeroed(), PointerFields::new(timing));
-        fields.read(&mut value, &object, at)?;
-        Ok(Self { value, fields })
+        Self::of(at, &object, timing)
     }
     fn to_c(&mut self) -> Result<*mut S> {
         Ok(&raw mut self.value)

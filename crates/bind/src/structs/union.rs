@@ -4,24 +4,30 @@ use std::fmt::{self, Debug};
 
 use super::PointerFields;
 use crate::args::{ObjectArg, Param, Succeeded, Timing, Value};
-use crate::error::Result;
+use crate::error::{Exception, Failure, Result};
 use crate::jvm::{Class, Obj};
 use crate::memory::Plain;
 
 /// What to do with the member that a tag selects.
-pub enum Visit<'a> {
-    Load,
+pub enum Visit<'v, 'a> {
+    Load(&'v mut PointerFields<'a>),
     Check,
-    Store(&'a Succeeded),
+    Store(&'v Succeeded),
+    Answer(&'v Succeeded),
 }
 
-impl Visit<'_> {
-    pub fn member<M: Value>(self, member: &mut M, object: &Obj<M::Class>, at: Param) -> Result {
-        const { assert!(!M::HAS_POINTERS) };
+impl<'a> Visit<'_, 'a> {
+    pub fn member<M: Value>(
+        self,
+        member: &mut M,
+        object: &Obj<'a, M::Class>,
+        at: Param<'a>,
+    ) -> Result {
         match self {
-            Self::Load => member.load(object, at, &mut PointerFields::new(Timing::Now)),
+            Self::Load(fields) => member.load(object, at, fields),
             Self::Check => M::check(object, at),
             Self::Store(done) => member.store(object, at, done),
+            Self::Answer(done) => member.answer(object, at, done),
         }
     }
 }
@@ -30,19 +36,30 @@ impl Visit<'_> {
 pub trait Union: Plain + Debug {
     type Class: Class;
     const TAGS: &'static [i32];
+    /// See `Value::HAS_POINTERS`.
+    const HAS_POINTERS: bool;
     /// Does nothing for a tag that selects no member.
-    fn visit(&mut self, tag: i32, visit: Visit<'_>, object: &Obj<Self::Class>, at: Param)
-    -> Result;
+    fn visit<'a>(
+        &mut self,
+        tag: i32,
+        visit: Visit<'_, 'a>,
+        object: &Obj<'a, Self::Class>,
+        at: Param<'a>,
+    ) -> Result;
 }
 
 /// Declares a union of so many 8-byte words, and the layout that each tag selects.
+///
+/// A tag is followed by its name in the headers, unless the declaration tests know that.
 #[macro_export]
 macro_rules! union {
-    ($name:ident in $class:ty: $words:literal words { $($tag:literal => $member:ty),* $(,)? }) => {
+    ($name:ident in $class:ty: $words:literal words {
+        $($tag:literal $(as $selector:ident)? => $member:ty),* $(,)?
+    }) => {
         #[allow(non_camel_case_types)]
         #[derive(Clone, Copy, Debug)]
         #[repr(transparent)]
-        pub struct $name([u64; $words]);
+        pub struct $name(pub [u64; $words]);
 
         #[allow(unsafe_code)]
         // SAFETY: numbers.
@@ -51,19 +68,22 @@ macro_rules! union {
         $crate::base::declare!(CUnion {
             name: stringify!($name),
             size: size_of::<$name>(),
-            members: || vec![$(($tag, std::any::type_name::<$member>())),*],
+            members: || vec![$(
+                ($tag, concat!($(stringify!($selector))?), std::any::type_name::<$member>())
+            ),*],
         });
 
         impl $crate::structs::Union for $name {
             type Class = $class;
             const TAGS: &'static [i32] = &[$($tag),*];
+            const HAS_POINTERS: bool = false $(|| <$member as $crate::args::Value>::HAS_POINTERS)*;
 
-            fn visit(
+            fn visit<'a>(
                 &mut self,
                 tag: i32,
-                visit: $crate::structs::Visit<'_>,
-                object: &$crate::jvm::Obj<$class>,
-                at: $crate::args::Param,
+                visit: $crate::structs::Visit<'_, 'a>,
+                object: &$crate::jvm::Obj<'a, $class>,
+                at: $crate::args::Param<'a>,
             ) -> $crate::error::Result {
                 use $crate::memory::member;
                 match tag {
@@ -90,6 +110,7 @@ unsafe impl<Head: Plain, U: Plain> Plain for Tagged<Head, U> {}
 
 impl<Head: Value<Class = U::Class> + Into<i32>, U: Union> Value for Tagged<Head, U> {
     type Class = U::Class;
+    const HAS_POINTERS: bool = U::HAS_POINTERS;
 
     fn load<'a>(
         &mut self,
@@ -98,7 +119,7 @@ impl<Head: Value<Class = U::Class> + Into<i32>, U: Union> Value for Tagged<Head,
         fields: &mut PointerFields<'a>,
     ) -> Result {
         self.head.load(from, at, fields)?;
-        self.union.visit(self.head.into(), Visit::Load, from, at)
+        self.union.visit(self.head.into(), Visit::Load(fields), from, at)
     }
     fn check(into: &Obj<U::Class>, at: Param) -> Result {
         U::TAGS.iter().try_for_each(|&tag| U::zeroed().visit(tag, Visit::Check, into, at))
@@ -127,14 +148,29 @@ impl<'a, U: Union, const OUTPUT: bool> ObjectArg<'a> for Attribute<'a, U, OUTPUT
     type C = *mut U;
 
     fn take(at: Param<'a>, object: Obj<'a, U::Class>, tag: i32) -> Result<Self> {
-        if !U::TAGS.contains(&tag) {
+        const { assert!(!U::HAS_POINTERS) };
+        let invalid = || {
             // JCuda's wording: the class `CUstreamAttrValue` gives "Invalid CUstreamAttrID".
             let class = U::Class::NAME.rsplit('/').next().unwrap_or_default();
-            let message = format!("Invalid {}", class.replace("Value", "ID"));
-            return Err(crate::error::Exception::IllegalArgument.with(message));
+            Exception::IllegalArgument.with(format!("Invalid {}", class.replace("Value", "ID")))
+        };
+        if !U::TAGS.contains(&tag) {
+            return Err(invalid());
         }
         let mut value = U::zeroed();
-        value.visit(tag, if OUTPUT { Visit::Check } else { Visit::Load }, &object, at)?;
+        let loaded =
+            value.visit(tag, Visit::Load(&mut PointerFields::new(Timing::Now)), &object, at);
+        // The published class has fields for only some of the attributes.
+        if matches!(loaded, Err(Failure::JavaPending)) {
+            at.jvm.clear_exception(loaded);
+            return Err(invalid());
+        }
+        if OUTPUT {
+            value = U::zeroed();
+            value.visit(tag, Visit::Check, &object, at)?;
+        } else {
+            loaded?;
+        }
         Ok(Self { value, tag, object, at })
     }
     fn to_c(&mut self) -> Result<*mut U> {
@@ -144,7 +180,7 @@ impl<'a, U: Union, const OUTPUT: bool> ObjectArg<'a> for Attribute<'a, U, OUTPUT
         if OUTPUT {
             self.value.visit(self.tag, Visit::Store(done), &self.object, self.at)
         } else {
-            Ok(())
+            self.value.visit(self.tag, Visit::Answer(done), &self.object, self.at)
         }
     }
 }

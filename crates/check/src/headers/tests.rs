@@ -31,7 +31,7 @@ fn each_kind_of_wrong_declaration_is_reported() {
     const POSITION: &[CMember] = &[member("x", 0, || "Opaque"), member("z", 8, || "usize")];
     wrong.structure(&CStruct { name: "", java_class: "cudaPos", size: 16, members: POSITION });
     wrong.constant(&CConstant { name: "CUDA_ERROR_NOT_READY", value: 601 });
-    let members = || vec![(2, "StreamPolicy")];
+    let members = || vec![(2, "", "StreamPolicy")];
     wrong.union(&CUnion { name: "", size: 32, members });
 
     let errors = wrong.errors(&host()).expect("errors");

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,15 +32,7 @@ class ExportsTest {
     Set<String> exported = ElfExports.of(Testbed.natives().resolve(api.libraryFile()));
     Set<String> expected = new TreeSet<>(Set.of("JNI_OnLoad"));
     api.nativeMethods().forEach(m -> expected.add(api.isSibling() ? longName(m) : shortName(m)));
-    for (String own : api.ownClasses()) {
-      try {
-        Stream.of(Class.forName(own, false, getClass().getClassLoader()).getDeclaredMethods())
-            .filter(method -> Modifier.isNative(method.getModifiers()))
-            .forEach(method -> expected.add(shortName(method)));
-      } catch (ClassNotFoundException withoutOurJar) {
-        exported.removeIf(name -> name.startsWith(prefix(own)));
-      }
-    }
+    api.addedNatives().forEach(method -> expected.add(shortName(method)));
 
     assertEquals(List.of(), without(expected, exported), "Not exported");
     assertEquals(List.of(), without(exported, expected), "Exported besides");

@@ -5,6 +5,8 @@ import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A library of natives that we ship, as the catalogue describes it. */
@@ -70,17 +72,28 @@ public final class Api {
     return Catalogue.list(key, "classes").stream().<Class<?>>map(Api::load).toList();
   }
 
-  /** The names of further classes that it serves, which only jcuda-rs.jar has. */
-  public List<String> ownClasses() {
-    return Catalogue.list(key, "own");
-  }
-
   /** Those of the published classes. */
   public List<Method> nativeMethods() {
-    return types().stream()
-        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-        .filter(method -> Modifier.isNative(method.getModifiers()))
+    return nativesOf(types().stream()).toList();
+  }
+
+  /** Those that only jcuda-rs.jar has. They serve for reflection, and cannot be called. */
+  public List<Method> addedNatives() {
+    List<String> replaced = isSibling() ? List.of() : Catalogue.list(key, "classes");
+    Set<String> published =
+        nativesOf(replaced.stream().map(Classes.PUBLISHED::inspect))
+            .map(Method::toString)
+            .collect(Collectors.toSet());
+    Stream<String> ours = Stream.concat(replaced.stream(), Catalogue.list(key, "own").stream());
+    return nativesOf(ours.map(Classes.OWN::inspect))
+        .filter(method -> !published.contains(method.toString()))
         .toList();
+  }
+
+  private static Stream<Method> nativesOf(Stream<Class<?>> types) {
+    return types
+        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+        .filter(method -> Modifier.isNative(method.getModifiers()));
   }
 
   public Path jar() {

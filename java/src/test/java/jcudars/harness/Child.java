@@ -45,6 +45,7 @@ public final class Child {
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private Path jcudaJar = Testbed.locationOf(Api.DRIVER.type());
+  private Classes classes = Classes.PUBLISHED;
   private List<Path> siblingJars = List.of();
   private List<Path> natives = List.of(Testbed.natives());
   private Backend backend = Backend.DOUBLE;
@@ -159,6 +160,12 @@ public final class Child {
   /** Replaces the published jar of JCuda 12.6.0. Null leaves it out. */
   public Child jcudaJar(Path jar) {
     jcudaJar = jar;
+    return this;
+  }
+
+  /** Ours come before the published jar, and take the natives from {@code java.library.path}. */
+  public Child classes(Classes classes) {
+    this.classes = classes;
     return this;
   }
 
@@ -288,7 +295,7 @@ public final class Child {
     }
     properties(work).forEach((name, value) -> command.add("-D" + name + "=" + value));
     List<Path> entries =
-        Stream.of(Stream.ofNullable(jcudaJar), classPath.stream(), siblingJars.stream())
+        Stream.of(classes.overlay().stream(), Stream.ofNullable(jcudaJar), classPath.stream(), siblingJars.stream())
             .flatMap(paths -> paths)
             .toList();
     if (!entries.isEmpty()) {

@@ -38,7 +38,10 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
       for (int runtime : test.runtimes()) {
         for (int nvrtc : orAny(test.nvrtc())) {
           for (int maths : orAny(test.maths())) {
-            jdks.forEach(jdk -> runs.add(new Run(test, backend, runtime, nvrtc, maths, jdk)));
+            for (Classes classes : test.classes()) {
+              jdks.forEach(
+                  jdk -> runs.add(new Run(test, backend, runtime, nvrtc, maths, classes, jdk)));
+            }
           }
         }
       }
@@ -50,13 +53,14 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
     return versions.length == 0 ? new int[] {ANY} : versions;
   }
 
-  private record Run(ChildTest test, Backend backend, int runtime, int nvrtc, int maths, Jdk jdk)
+  private record Run(ChildTest test, Backend backend, int runtime, int nvrtc, int maths, Classes classes, Jdk jdk)
       implements TestTemplateInvocationContext, InvocationInterceptor {
     @Override
     public String getDisplayName(int index) {
       String compiler = nvrtc == ANY ? "" : ", NVRTC " + nvrtc;
       String libraries = maths == ANY ? "" : ", maths " + maths;
-      return backend + ", runtime " + runtime + compiler + libraries + ", " + jdk;
+      String own = classes == Classes.OWN ? ", own classes" : "";
+      return backend + ", runtime " + runtime + compiler + libraries + own + ", " + jdk;
     }
 
     @Override
@@ -73,6 +77,7 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
       Child child =
           Child.method(context.getRequiredTestClass(), call.getExecutable().getName())
               .on(backend, runtime)
+              .classes(classes)
               .jdk(jdk)
               .options(test.jvmOptions())
               .timeoutSeconds(test.timeoutSeconds())

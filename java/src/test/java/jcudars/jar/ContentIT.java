@@ -48,9 +48,7 @@ class ContentIT {
     published.keySet().removeIf(name -> !name.endsWith(".class"));
     String loader = "jcuda/LibUtils.class";
     assertFalse(Arrays.equals(published.get(loader), entries.get(loader)));
-    published
-        .keySet()
-        .removeIf(name -> name.matches("jcuda/(LibUtils|JCudaVersion|Pointer)[.$].*"));
+    published.keySet().removeIf(name -> Files.exists(Testbed.target().resolve("classes/" + name)));
     assertTrue(published.containsKey("jcuda/NativePointerObject.class"));
     published.forEach((name, content) -> assertArrayEquals(content, entries.get(name), name));
   }
