@@ -36,7 +36,7 @@ functions! { DRIVER;
 
 /// Without attributes it is `cuLaunchKernel`. Debug mode needs the sizes, which words have lost.
 #[inline(always)]
-fn launch(
+pub fn launch(
     f: CUfunction,
     [gx, gy, gz, bx, by, bz, shared]: [u32; 7],
     stream: CUstream,

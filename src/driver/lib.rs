@@ -9,6 +9,7 @@ jcuda_bind::library!(|_, code| driver::error_name(code));
 mod addresses;
 mod array;
 mod batch;
+mod bridge;
 mod checkpoint;
 mod context;
 mod copy;

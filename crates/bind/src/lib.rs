@@ -7,6 +7,8 @@ extern crate self as jcuda_bind;
 
 pub mod args;
 pub mod callback;
+#[doc(hidden)]
+pub mod compact;
 pub mod copy;
 pub mod debug;
 pub mod launch;

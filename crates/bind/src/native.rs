@@ -58,7 +58,7 @@ impl Native {
         result.unwrap_or_else(|failure| R::failure(self.deliver(jvm, failure)))
     }
 
-    /// The same with one copy for all rows, which the siblings' hundreds of rows need to build fast.
+    /// The same with one copy for all rows, for those that are compiled compactly.
     #[inline(never)]
     pub fn run_shared<'a, R: Reply<'a>>(
         &'static self,

@@ -37,12 +37,6 @@ impl Hint {
     }
 }
 
-impl From<&[u8]> for Hint {
-    fn from(memory: &[u8]) -> Self {
-        Self(memory.as_ptr() as usize)
-    }
-}
-
 impl fmt::Debug for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#x}", self.0)

@@ -42,6 +42,17 @@ impl Parameter {
         quote_spanned!(ty.span()=> <#ty as ::jcuda_bind::args::Arg>)
     }
 
+    /// `inspect`, `read` or `lower`. A number's steps are nothing once they are inlined.
+    fn step(&self, name: &str, is_compact: bool) -> TokenStream {
+        const NUMBERS: [&str; 7] = ["i32", "u32", "i64", "u64", "usize", "f32", "f64"];
+        let (ty, name) = (&self.ty, format_ident!("{name}"));
+        if is_compact && !NUMBERS.contains(&&*ty.to_token_stream().to_string()) {
+            return quote_spanned!(ty.span()=> ::jcuda_bind::compact::#name::<#ty>);
+        }
+        let arg = self.arg();
+        quote!(#arg::#name)
+    }
+
     /// A signature infers no lifetimes, so those that the row leaves out are filled in.
     fn java_type(&self) -> TokenStream {
         let ty = &self.ty;
@@ -60,11 +71,21 @@ impl Parameter {
 }
 
 impl Chapter {
+    /// The calls that JCuda's core has always had are short enough for every nanosecond to show.
+    fn is_compact(&self, row: &Row) -> bool {
+        self.library.entry.is_sibling() || row.since.is_some()
+    }
+
+    fn steps(&self, row: &Row, name: &str) -> Vec<TokenStream> {
+        row.parameters.iter().map(|each| each.step(name, self.is_compact(row))).collect()
+    }
+
     /// A closure that lowers the arguments and calls the C function.
     fn c_call(&self, row: &Row) -> TokenStream {
         let Row { name, symbol, reply, .. } = row;
         let values = Vec::from_iter((0..row.parameters.len()).map(|i| own(&format!("value{i}"))));
         let args = Vec::from_iter(row.parameters.iter().map(Parameter::arg));
+        let lowering = self.steps(row, "lower");
         let blanks = row.parameters.iter().map(|_| quote!(_));
         let c_name = if row.is_renamed { symbol } else { name }.to_string();
         let (source, symbol) = (&self.source, symbol.to_string());
@@ -88,7 +109,7 @@ impl Chapter {
         };
         quote! {
             |(#(#values,)*): &mut (#(#blanks,)*)| -> ::jcuda_bind::error::Result<#reply> {
-                #(let #values = #args::lower(#values)?;)*
+                #(let #values = #lowering(#values)?;)*
                 // SAFETY: the declaration tests compare this signature with NVIDIA's headers, and
                 // each argument owns what it points at, with the size that its rule gave.
                 #returned::from_c(unsafe { #call })
@@ -140,10 +161,17 @@ impl Chapter {
                 proof = quote!(::jcuda_bind::base::declare!(CConstant { name: #size, value: 8 }););
             }
         }
-        // The core's calls are short enough for every nanosecond to show.
-        let (run, inline) = match self.library.entry.is_sibling() {
-            true => (quote!(run_shared), quote!()),
-            false => (quote!(run), quote!(#[inline(always)])),
+        let (inspecting, reading) = (self.steps(row, "inspect"), self.steps(row, "read"));
+        let (run, inline, end) = match self.is_compact(row) {
+            true => (quote!(run_shared), quote!(), quote! {
+                ::jcuda_bind::compact::end(#call, #result, &mut [#(&mut #taken.#indices),*])
+            }),
+            false => (quote!(run), quote!(#[inline(always)]), quote! {
+                #call.end(#result, &mut ::jcuda_bind::native::each(#[inline(always)] |#step| {
+                    #(#step.apply(&mut #taken.#indices)?;)*
+                    Ok(())
+                }))
+            }),
         };
         Ok(quote! {
             #[allow(non_snake_case, unused_variables, unsafe_code, dead_code)]
@@ -167,15 +195,12 @@ impl Chapter {
                     #(#passed: #java_types),*
                 ) -> <#reply as ::jcuda_bind::args::Reply<'call>>::Java {
                     NATIVE.#run::<#reply>(#jvm, &mut ::jcuda_bind::native::body(#inline |#call| {
-                        #(let #names = #args::inspect(#call.at(&SITES[#indices]), #passed)?;)*
+                        #(let #names = #inspecting(#call.at(&SITES[#indices]), #passed)?;)*
                         let mut #taken =
-                            (#(#args::read(#call.at(&SITES[#indices]), #passed, #rules)?,)*);
+                            (#(#reading(#call.at(&SITES[#indices]), #passed, #rules)?,)*);
                         #call.begin();
                         let #result = #action;
-                        #call.end(#result, &mut ::jcuda_bind::native::each(#inline |#step| {
-                            #(#step.apply(&mut #taken.#indices)?;)*
-                            Ok(())
-                        }))
+                        #end
                     }))
                 }
 

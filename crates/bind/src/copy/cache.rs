@@ -11,53 +11,42 @@ use std::cell::Cell;
 
 use once_cell::race::OnceBool;
 
-use super::prefetch::{self, BAND, LINE, Purpose};
 use crate::error::Result;
-use crate::jvm::Hint;
+
+const LINE: usize = 64;
+const BAND: usize = 16 << 10;
 
 type Line = [__m128i; LINE / size_of::<__m128i>()];
 
-/// It stays in the first-level cache between the two passes, beside the band that comes next.
+/// It stays in the first-level cache between the two passes.
 #[repr(align(64))]
-struct Relay([u8; BAND]);
+struct Band([u8; BAND]);
 
 /// Fills a staging buffer from `read`, which gets an offset and the memory for that part.
 pub fn fill_bypassing(
     buffer: &mut [u8],
-    source: Option<Hint>,
     mut read: impl FnMut(usize, &mut [u8]) -> Result,
 ) -> Result {
-    thread_local!(static IDLE: Cell<Option<Box<Relay>>> = const { Cell::new(None) });
+    thread_local!(static IDLE: Cell<Option<Box<Band>>> = const { Cell::new(None) });
 
-    let mut relay = IDLE.take().unwrap_or_else(|| Box::new(Relay([0; BAND])));
-    let len = buffer.len();
-    if let Some(source) = source {
-        prefetch::bands(source, len.min(BAND), Purpose::Reading);
-    }
+    let mut band = IDLE.take().unwrap_or_else(|| Box::new(Band([0; BAND])));
     let result = buffer.chunks_mut(BAND).zip((0..).step_by(BAND)).try_for_each(|(part, start)| {
-        let (relay, next) = (&mut relay.0[..part.len()], start + BAND);
-        read(start, relay)?;
-        stream(relay, part, source.filter(|_| next < len).map(|source| source.plus(next)));
-        Ok(())
+        let band = &mut band.0[..part.len()];
+        read(start, band).map(|()| stream(band, part))
     });
     // SAFETY: every x86-64 processor has the instruction.
     unsafe { _mm_sfence() };
-    IDLE.set(Some(relay));
+    IDLE.set(Some(band));
     result
 }
 
-/// Copies with stores that pass the caches by, and fetches the next band meanwhile.
-fn stream(from: &[u8], to: &mut [u8], next_band: Option<Hint>) {
+/// Copies with stores that pass the caches by.
+fn stream(from: &[u8], to: &mut [u8]) {
     // SAFETY: any bytes are valid vectors.
     let (head, lines, tail) = unsafe { to.align_to_mut::<Line>() };
     head.copy_from_slice(&from[..head.len()]);
     tail.copy_from_slice(&from[from.len() - tail.len()..]);
-    for (turn, (to, from)) in
-        lines.iter_mut().zip(from[head.len()..].chunks_exact(LINE)).enumerate()
-    {
-        if let Some(band) = next_band {
-            prefetch::line(band.plus(prefetch::offset_in_turn(turn)), Purpose::Reading);
-        }
+    for (to, from) in lines.iter_mut().zip(from[head.len()..].chunks_exact(LINE)) {
         for (to, from) in to.iter_mut().zip(from.chunks_exact(size_of::<__m128i>())) {
             // SAFETY: both sides hold one vector, `to` is aligned, and the caller fences.
             unsafe { _mm_stream_si128(to, _mm_loadu_si128(from.as_ptr().cast())) };

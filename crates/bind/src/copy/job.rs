@@ -17,7 +17,7 @@ use crate::{panics, planted};
 /// Progress is counted in chunks of this size, and a relay's bus carries one at a time.
 pub const CHUNK: usize = 1 << 20;
 /// A thread that has claimed a piece is waited for, so a piece is some microseconds of work.
-const PIECE: usize = 64 << 10;
+const PIECE: usize = 32 << 10;
 /// What `next` holds once no more pieces may be claimed.
 const CLOSED: usize = usize::MAX;
 

@@ -5,8 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::job::Job;
-use super::prefetch::{self, Purpose};
-use super::{Direction, JavaEnd, cache, knobs};
+use super::{Direction, JavaEnd, cache, knobs, prefetch, workers};
 use crate::args::Span;
 use crate::error::Result;
 use crate::jvm::{Bytes, Global, Hint, Holder, Jvm, Object};
@@ -22,9 +21,12 @@ pub struct Mover {
     hint: Option<Hint>,
 }
 
+/// Java memory, the offset of the span in it, and the span.
+type Side<'s, H> = (&'s Bytes<H>, usize, &'s Span);
+
 /// Fills or drains `packed`, which stands for the packed bytes from `start` on.
 fn move_part<H: Holder>(
-    (bytes, offset, span): (&Bytes<H>, usize, &Span),
+    (bytes, offset, span): Side<H>,
     jvm: Jvm,
     direction: Direction,
     start: usize,
@@ -39,11 +41,50 @@ fn move_part<H: Holder>(
     })
 }
 
+/// Where a move leaves the lines of the packed bytes. docs/copies.md has what each gains.
+#[derive(Clone, Copy)]
+enum Lines {
+    InTheCore,
+    InTheSharedCache,
+    InMemory,
+}
+
+#[derive(Clone, Copy)]
+struct Manner(Direction, Lines);
+
+impl Manner {
+    /// Demoting halves the rate of each thread, so it takes many to gain by it.
+    const DEMOTING_WORKERS: usize = 4;
+
+    fn of(direction: Direction, span: &Span, is_ring: bool) -> Self {
+        let workers = workers::wanted_for(span);
+        let demotes = cache::can_demote() && workers >= Self::DEMOTING_WORKERS;
+        let pick = |knob, usual| [Lines::InTheCore, Lines::InMemory, Lines::InTheSharedCache][knobs::get(knob, usual)];
+        let lines = match direction {
+            Direction::Upload if demotes && is_ring => pick(14, 2),
+            Direction::Upload if workers > 0 => pick(3, 1),
+            Direction::Upload => pick(15, 0),
+            Direction::Download if demotes => pick(4, 2),
+            Direction::Download => Lines::InTheCore,
+        };
+        Self(direction, lines)
+    }
+
+    fn apply<H: Holder>(self, side: Side<H>, jvm: Jvm, start: usize, packed: &mut [u8]) -> Result {
+        let move_at = |at, part: &mut [u8]| move_part(side, jvm, self.0, start + at, part);
+        match self.1 {
+            Lines::InTheCore => move_at(0, packed),
+            Lines::InTheSharedCache => move_at(0, packed).map(|()| cache::demote(packed)),
+            Lines::InMemory => cache::fill_bypassing(packed, move_at),
+        }
+    }
+}
+
 impl Mover {
     pub fn shared(java: JavaEnd) -> Result<Self> {
         let memory = java.memory;
         memory.bytes.prepare_for_workers(java.jvm)?;
-        let hint = memory.bytes.hint();
+        let hint = memory.bytes.hint().filter(|_| java.span.packing().is_none());
         Ok(Self { bytes: memory.bytes.shared()?, offset: memory.offset, span: java.span, hint })
     }
 
@@ -51,45 +92,11 @@ impl Mover {
         move_part((&self.bytes, self.offset, &self.span), jvm, direction, start, packed)
     }
 
-    fn move_piece(
-        &self,
-        jvm: Jvm,
-        direction: Direction,
-        start: usize,
-        packed: &mut [u8],
-    ) -> Result {
-        let hint = self
-            .hint
-            .filter(|_| knobs::get(2, 0) == 1 && self.span.packing().is_none())
-            .map(|h| h.plus(self.offset + start));
-        let len = packed.len();
-        let fetch = |purpose| hint.into_iter().for_each(|at| prefetch::bands(at, len, purpose));
-        match direction {
-            Direction::Upload if knobs::get(3, 0) == 1 => {
-                cache::fill_bypassing(packed, hint, |at, part| {
-                    self.move_part(jvm, direction, start + at, part)
-                })
-            }
-            Direction::Upload => {
-                fetch(Purpose::Reading);
-                if hint.is_some() {
-                    prefetch::bands(Hint::from(&*packed), len, Purpose::Writing);
-                }
-                self.move_part(jvm, direction, start, packed)?;
-                if knobs::get(3, 0) == 2 {
-                    cache::demote(packed);
-                }
-                Ok(())
-            }
-            Direction::Download => {
-                fetch(Purpose::Writing);
-                self.move_part(jvm, direction, start, packed)?;
-                if knobs::get(4, 0) == 1 {
-                    cache::demote(packed);
-                }
-                Ok(())
-            }
+    fn move_piece(&self, jvm: Jvm, manner: Manner, start: usize, packed: &mut [u8]) -> Result {
+        if let Some(hint) = self.hint.filter(|_| manner.0 == Direction::Download && knobs::get(2, 1) == 1) {
+            prefetch::bands(hint.plus(self.offset + start), packed.len());
         }
+        manner.apply((&self.bytes, self.offset, &self.span), jvm, start, packed)
     }
 
     pub fn move_to(&self, target: &Self, jvm: Jvm, bytes: Range<usize>) -> Result {
@@ -125,12 +132,13 @@ impl<'b> Buffer<'b> {
         // SAFETY: the memory is borrowed, and a copy has either a job or this call.
         let packed = unsafe { std::slice::from_raw_parts_mut(self.address as *mut u8, self.len) };
         let side = (&java.memory.bytes, java.memory.offset, &java.span);
-        move_part(side, java.jvm, direction, 0, packed)
+        Manner::of(direction, &java.span, false).apply(side, java.jvm, 0, packed)
     }
 
     /// In a ring, the job may open only the bytes whose place is free.
     pub fn job(self, java: JavaEnd, direction: Direction) -> Result<Job<'b>> {
         let (mover, Self { address, len, .. }) = (Mover::shared(java)?, self);
+        let manner = Manner::of(direction, &java.span, len < java.span.bytes());
         Ok(Job::new(&java.span, move |jvm, bytes| {
             let at = bytes.start % len;
             assert!(bytes.len() <= len - at, "a piece crosses the end of the ring");
@@ -138,7 +146,7 @@ impl<'b> Buffer<'b> {
             // is finished, and the claim of a piece makes its place this thread's own.
             let packed =
                 unsafe { std::slice::from_raw_parts_mut((address + at) as *mut u8, bytes.len()) };
-            mover.move_piece(jvm, direction, bytes.start, packed)
+            mover.move_piece(jvm, manner, bytes.start, packed)
         }))
     }
 }

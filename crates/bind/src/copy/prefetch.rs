@@ -1,4 +1,4 @@
-//! Asks for memory before it is copied.
+//! Asks for Java memory before a download is written to it.
 //!
 //! A copy goes through one page after another, and the processor reads ahead only within a page.
 //! Going through several pages abreast keeps that many more requests in flight.
@@ -6,67 +6,47 @@
 
 use crate::jvm::Hint;
 
-pub const LINE: usize = 64;
+const LINE: usize = 64;
 const PAGE: usize = 4096;
 const PAGES_ABREAST: usize = 4;
 /// The pages that are fetched together.
-pub const BAND: usize = PAGES_ABREAST * PAGE;
-
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Reading,
-    Writing,
-}
+const BAND: usize = PAGES_ABREAST * PAGE;
 
 /// The offset of the line that is fetched as number `turn`.
 #[inline]
-pub const fn offset_in_turn(turn: usize) -> usize {
+const fn offset_in_turn(turn: usize) -> usize {
     let (band, turn) = (turn / (BAND / LINE), turn % (BAND / LINE));
     band * BAND + turn % PAGES_ABREAST * PAGE + turn / PAGES_ABREAST * LINE
 }
 
 /// Fetches the whole bands among these bytes.
 #[inline]
-pub fn bands(start: Hint, len: usize, purpose: Purpose) {
+pub fn bands(start: Hint, len: usize) {
     for turn in 0..len / BAND * (BAND / LINE) {
-        line(start.plus(offset_in_turn(turn)), purpose);
+        line(start.plus(offset_in_turn(turn)));
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
-pub fn line(at: Hint, purpose: Purpose) {
+fn line(at: Hint) {
     use std::arch::asm;
     let at = at.for_prefetch();
-    // SAFETY: both instructions change no memory and never fault, whatever the address.
-    unsafe {
-        match purpose {
-            Purpose::Reading => asm!("prefetcht0 [{}]", in(reg) at, options(nostack, readonly)),
-            Purpose::Writing => asm!("prefetchw [{}]", in(reg) at, options(nostack, readonly)),
-        }
-    }
+    // SAFETY: the instruction changes no memory and never faults, whatever the address.
+    unsafe { asm!("prefetchw [{}]", in(reg) at, options(nostack, readonly)) }
 }
 
 #[cfg(target_arch = "aarch64")]
 #[inline]
-pub fn line(at: Hint, purpose: Purpose) {
+fn line(at: Hint) {
     use std::arch::asm;
     let at = at.for_prefetch();
-    // SAFETY: both instructions change no memory and never fault, whatever the address.
-    unsafe {
-        match purpose {
-            Purpose::Reading => {
-                asm!("prfm pldl2keep, [{}]", in(reg) at, options(nostack, readonly))
-            }
-            Purpose::Writing => {
-                asm!("prfm pstl2keep, [{}]", in(reg) at, options(nostack, readonly))
-            }
-        }
-    }
+    // SAFETY: the instruction changes no memory and never faults, whatever the address.
+    unsafe { asm!("prfm pstl2keep, [{}]", in(reg) at, options(nostack, readonly)) }
 }
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-pub fn line(_at: Hint, _purpose: Purpose) {}
+fn line(_at: Hint) {}
 
 #[cfg(test)]
 mod tests;

@@ -38,24 +38,17 @@ impl<'c> Relay<'c> {
         static IS_ALLOWED: Lazy<bool> =
             Lazy::new(|| Setting::CopyRelay.value().is_none() || Setting::CopyRelay.is_on());
         let _relaxed = RelaxedCapture::begin();
-        let t = std::time::Instant::now();
         if !*IS_ALLOWED
             || output(|free| transfers::cuMemGetInfo(free, &mut 0))? / SHARE_OF_FREE < size
         {
             return Ok(None);
         }
-        let t1 = t.elapsed();
         let mut relay =
             Self { context, stream: transfers::new_stream()?, pool: Opaque(0), memory: 0 };
-        let t2 = t.elapsed();
         relay.pool = transfers::new_pool(context.device)?;
-        let t3 = t.elapsed();
         relay.memory =
             output(|at| transfers::cuMemAllocFromPoolAsync(at, size, relay.pool, relay.stream))?;
         driver::cuStreamSynchronize(relay.stream)?;
-        if super::knobs::get(8, 0) == 1 {
-            eprintln!("info {t1:?} stream {t2:?} pool {t3:?} alloc {:?}", t.elapsed());
-        }
         Ok(Some(relay))
     }
 
@@ -82,7 +75,6 @@ impl<'c> Relay<'c> {
 
     /// Moves all the bytes between Java memory and the relay.
     pub fn carry(&mut self, java: JavaEnd, direction: Direction) -> Result {
-        let t = std::time::Instant::now();
         let _relaxed = RelaxedCapture::begin();
         let mut ring = match [super::knobs::get(12, 16) * CHUNK, RINGS[1]]
             .into_iter()
@@ -102,31 +94,22 @@ impl<'c> Relay<'c> {
             landed: 0,
             batch: 0,
         };
-        let r = bus.run(&job, java);
-        if super::knobs::get(8, 0) == 1 {
-            eprintln!("carry {direction:?} {:?}", t.elapsed());
-        }
-        r
+        bus.run(&job, java)
     }
 }
 
 impl Drop for Relay<'_> {
     /// If these fail, the context is lost and has stopped all work.
     fn drop(&mut self) {
-        let t = std::time::Instant::now();
         let _relaxed = RelaxedCapture::begin();
         if self.memory != 0 {
             let _ = transfers::cuMemFreeAsync(self.memory, self.stream);
             let _ = driver::cuStreamSynchronize(self.stream);
         }
-        let t1 = t.elapsed();
         if self.pool.0 != 0 {
             let _ = transfers::cuMemPoolDestroy(self.pool);
         }
         let _ = transfers::cuStreamDestroy(self.stream);
-        if super::knobs::get(8, 0) == 1 {
-            eprintln!("free {t1:?} destroy {:?}", t.elapsed());
-        }
     }
 }
 

@@ -217,9 +217,7 @@ impl Staged<'_> {
             return Ok(outcome);
         }
         // The workers wake while the bytes are on the bus.
-        if super::knobs::get(1, 1) == 1 {
             job.iter().for_each(|job| job.invite(java.jvm));
-        }
         if let Err(failure) = self.call.make() {
             return Ok(Err(failure));
         }

@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 use std::ffi::CString;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::sync::atomic::Ordering::{AcqRel, Release};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use once_cell::sync::Lazy;
 
-use super::job::{Pieces, Wait};
+use super::job::Pieces;
 use super::knobs;
 use crate::args::Span;
 use crate::jvm::Jvm;
@@ -44,16 +43,13 @@ struct Crew {
     started: [bool; MOST_WORKERS],
     asleep: Vec<Arc<Sleeper>>,
     resting_until: Option<Instant>,
-    lingering: usize,
 }
 
-static OFFERS: AtomicUsize = AtomicUsize::new(0);
 static CREW: Mutex<Crew> = Mutex::new(Crew {
     seats: VecDeque::new(),
     started: [false; MOST_WORKERS],
     asleep: Vec::new(),
     resting_until: None,
-    lingering: 0,
 });
 
 /// How many workers there may be.
@@ -83,7 +79,7 @@ pub fn effort(span: &Span) -> usize {
 pub fn wanted_for(span: &Span) -> usize {
     let effort = effort(span);
     let is_resting = || lock(&CREW).resting_until.is_some_and(|until| Instant::now() < until);
-    if effort <= LARGEST_ALONE || (knobs::get(10, 1) == 1 && is_resting()) {
+    if effort <= knobs::get(7, LARGEST_ALONE >> 10) << 10 || (knobs::get(10, 1) == 1 && is_resting()) {
         0
     } else {
         limit().min(knobs::get(9, 99)).min(effort / (knobs::get(6, EFFORT_PER_WORKER >> 10) << 10))
@@ -100,7 +96,6 @@ pub fn held_up_for(time: Duration) {
 pub fn invite(pieces: &Arc<Pieces>, jvm: Jvm) {
     let mut crew = lock(&CREW);
     crew.seats.extend(std::iter::repeat_n(pieces, pieces.vacancies.swap(0, AcqRel)).cloned());
-    OFFERS.fetch_add(1, Release);
     rouse(crew, jvm);
 }
 
@@ -110,7 +105,7 @@ pub fn withdraw(pieces: &Arc<Pieces>) {
 
 /// Wakes or starts workers for the seats that are free.
 fn rouse(mut crew: MutexGuard<'_, Crew>, jvm: Jvm) {
-    let wanted = crew.seats.len().saturating_sub(crew.lingering).min(knobs::get(11, FAN_OUT));
+    let wanted = crew.seats.len().min(knobs::get(11, FAN_OUT));
     let staying_asleep = crew.asleep.len().saturating_sub(wanted);
     let to_wake = crew.asleep.split_off(staying_asleep);
     let to_start = (0..limit()).filter(|&number| !crew.started[number]);
@@ -148,18 +143,6 @@ fn serve(name: String) -> Option<()> {
 
 fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
     let mut crew = lock(&CREW);
-    if crew.seats.is_empty() && knobs::get(7, 0) > 0 {
-        let (start, offers) = (Instant::now(), OFFERS.load(Acquire));
-        crew.lingering += 1;
-        drop(crew);
-        while OFFERS.load(Acquire) == offers
-            && start.elapsed() < Duration::from_micros(knobs::get(7, 0) as u64)
-        {
-            std::hint::spin_loop();
-        }
-        crew = lock(&CREW);
-        crew.lingering -= 1;
-    }
     loop {
         if let Some(pieces) = crew.seats.pop_front() {
             rouse(crew, jvm);
@@ -175,7 +158,6 @@ fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
 
 fn help(pieces: &Pieces, jvm: Jvm) {
     let mut idle_since = None;
-    let _ = Wait::default();
     while pieces.has_unclaimed() {
         if pieces.work(jvm, "copy-worker") {
             idle_since = None;

@@ -1,12 +1,8 @@
 use super::{BAND, LINE, fill_bypassing};
-use crate::jvm::Hint;
 
 #[test]
-fn a_fill_changes_its_range_alone_wherever_the_hint_points() {
+fn a_fill_changes_its_range_alone() {
     let source: Vec<u8> = (0..4 * BAND).map(|at| (at % 251 + 1) as u8).collect();
-    let right = Hint::from(&source[..]);
-    let null = right.plus(right.for_prefetch().wrapping_neg());
-    for hint in [None, Some(right), Some(null), Some(null.plus(1 << 63)), Some(null.plus(!0))] {
         for len in [0, 1, LINE - 1, LINE + 17, BAND - 1, BAND, BAND + 1, 3 * BAND + 100] {
             for skipped in [0, 1, 16, 63] {
                 let mut memory = vec![0; 4 * BAND];
@@ -16,9 +12,8 @@ fn a_fill_changes_its_range_alone_wherever_the_hint_points() {
                     part.copy_from_slice(&source[at..][..part.len()]);
                     Ok(())
                 };
-                fill_bypassing(&mut memory[skipped..][..len], hint, read).unwrap();
-                assert!(memory == expected, "{len} bytes after {skipped}, hinted at {hint:?}");
+                fill_bypassing(&mut memory[skipped..][..len], read).unwrap();
+                assert!(memory == expected, "{len} bytes after {skipped}");
             }
-        }
     }
 }

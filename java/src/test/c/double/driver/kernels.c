@@ -181,6 +181,15 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   return stream_submit(stream, work);
 }
 
+// Attributes change nothing here.
+CUresult cuLaunchKernelEx(const CUlaunchConfig* at, CUfunction function, void** parameters,
+                          void** extra) {
+  VALID(at);
+  return cuLaunchKernel(function, at->gridDimX, at->gridDimY, at->gridDimZ, at->blockDimX,
+                        at->blockDimY, at->blockDimZ, at->sharedMemBytes, at->hStream, parameters,
+                        extra);
+}
+
 // Unlike the real call, this lets the launches share a device.
 CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS* launches, unsigned count,
                                               unsigned flags) {

@@ -28,3 +28,17 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t size, CUmemoryPool
   TRY(stream_resolve(&stream));
   return memory_allocate(address, size, POOLED, 0);
 }
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  ENTER();
+  HANDLE(pool, POOL);
+  VALID(value && attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t kept) {
+  (void)kept;
+  ENTER();
+  HANDLE(pool, POOL);
+  return CUDA_SUCCESS;
+}

@@ -34,6 +34,14 @@ static void fill(const Work* work) {
   }
 }
 
+// A synchronous copy runs on its caller's thread, and must not mix with what a stream's is moving.
+static void move_whole(const Work* work) {
+  static Mutex engine = MUTEX_INITIALIZER;
+  mutex_lock(&engine);
+  (work->type == COPY ? copy : fill)(work);
+  mutex_unlock(&engine);
+}
+
 void work_run(Work* work) {
   CUresult fault = work->context ? work->context->fault : CUDA_SUCCESS;
   if (work->type == WAIT) {
@@ -48,8 +56,7 @@ void work_run(Work* work) {
     // After a fault only the old kind of callback still runs, to be told about it.
     if (work->type == CALLBACK_WITH_STATUS) work->callback(work->stream, fault, work->data);
     if (work->type == HOST_FUNCTION && !fault) work->host_function(work->data);
-    if (work->type == COPY && !fault) copy(work);
-    if (work->type == FILL && !fault) fill(work);
+    if ((work->type == COPY || work->type == FILL) && !fault) move_whole(work);
     mutex_lock(&lock);
   }
   free(work->payload);

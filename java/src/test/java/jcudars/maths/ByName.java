@@ -13,6 +13,8 @@ final class ByName {
   static Optional<Method> find(Class<?> owner, String name, int parameters) {
     return Stream.of(owner.getMethods())
         .filter(each -> each.getName().equals(name) && each.getParameterCount() == parameters)
+        // JCublas has overloads for arrays of complex numbers.
+        .filter(each -> !each.toString().contains("Complex[]"))
         .findFirst();
   }
 

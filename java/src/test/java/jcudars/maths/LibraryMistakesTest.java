@@ -21,7 +21,7 @@ class LibraryMistakesTest {
     Child child = Child.method(getClass(), "describeAnEmptyTensor").on(Backend.GPU);
     assertEquals("", child.run().assertPassed().output().strip());
     String output = child.environment("JCUDA_DEBUG", "1").run().assertPassed().output();
-    assertContains(output, "cudnnSetTensor4dDescriptor failed", "CUDNN_STATUS_BAD_PARAM");
+    assertContains(output, "cudnnSetTensor4dDescriptor failed", "c <= 0");
   }
 
   void describeAnEmptyTensor() {

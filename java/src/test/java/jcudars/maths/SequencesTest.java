@@ -1,5 +1,9 @@
 package jcudars.maths;
 
+import static jcuda.jcudnn.cudnnStatus.CUDNN_STATUS_BAD_PARAM;
+import static jcuda.jcudnn.cudnnStatus.CUDNN_STATUS_NOT_SUPPORTED;
+import static jcuda.jcudnn.cudnnStatus.CUDNN_STATUS_SUCCESS;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static jcuda.jcudnn.JCudnn.cudnnBuildRNNDynamic;
 import static jcuda.jcudnn.JCudnn.cudnnCTCLoss;
 import static jcuda.jcudnn.JCudnn.cudnnCreateAttnDescriptor;
@@ -185,11 +189,16 @@ class SequencesTest extends Network {
         });
   }
 
+  /** Only small networks of some shapes have such a kernel, and which depends on the GPU. */
   @OnGpu
-  void aPersistentNetworkIsBuilt() {
+  void aPersistentNetworkIsBuiltOrDeclined() {
     run(
         Precision.S,
-        () -> ok(cudnnBuildRNNDynamic(handle, network(CUDNN_RNN_ALGO_PERSIST_DYNAMIC), 1)));
+        () -> {
+          int status = cudnnBuildRNNDynamic(handle, network(CUDNN_RNN_ALGO_PERSIST_DYNAMIC), 1);
+          assertTrue(status == CUDNN_STATUS_SUCCESS || status == CUDNN_STATUS_NOT_SUPPORTED);
+          assertEquals(CUDNN_STATUS_BAD_PARAM / 1000, cudnnBuildRNNDynamic(handle, null, 1) / 1000);
+        });
   }
 
   private cudnnRNNDescriptor network(int algorithm) {

@@ -37,7 +37,6 @@ import jcuda.Sizeof;
 import jcuda.jcusparse.JCusparse;
 import jcuda.jcusparse.cusparseMatDescr;
 import jcuda.jcusparse.cusparseSpMatDescr;
-import jcudars.differential.Reflection;
 import jcudars.harness.MathsTest;
 
 /** The real cuSPARSE keeps descriptors without a GPU, and gives back what it was told. */
@@ -120,8 +119,8 @@ class SparseDescriptorsTest {
     Object descriptor;
     try {
       descriptor =
-          Reflection.create(Class.forName("jcuda.jcusparse.cusparse" + kind + type + "Descr"));
-    } catch (ClassNotFoundException e) {
+          Class.forName("jcuda.jcusparse.cusparse" + kind + type + "Descr").getConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
       throw new AssertionError(e);
     }
     ByName.call(JCusparse.class, "cusparseCreate" + kind + format, descriptor, given);
@@ -143,7 +142,8 @@ class SparseDescriptorsTest {
   }
 
   private static long addressOf(Pointer pointer) {
-    return (long) Reflection.get(Reflection.NATIVE_POINTER, pointer)
-        + (long) Reflection.get(Reflection.BYTE_OFFSET, pointer);
+    return new Pointer(pointer) {
+      final long address = getNativePointer() + getByteOffset();
+    }.address;
   }
 }

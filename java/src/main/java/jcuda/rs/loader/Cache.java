@@ -14,8 +14,8 @@ import java.util.Collections;
 import java.util.List;
 import jcuda.LibUtils;
 
-/** Chooses the folder that libraries are unpacked to. */
-final class Cache {
+/** Chooses the folders that libraries are unpacked to, and that compiled kernels are kept in. */
+public final class Cache {
   private static final String PROPERTY = "jcuda.cache.dir";
   private static final String VARIABLE = "JCUDA_CACHE_DIR";
 
@@ -41,6 +41,18 @@ final class Cache {
             + " or -D"
             + PROPERTY
             + " to a folder where you may write and execute files");
+  }
+
+  /** Returns a folder of this name that only the user can write to. */
+  public static Path folder(String name) throws IOException {
+    for (String place : places()) {
+      try {
+        return Files.createDirectories(PrivateFolder.in(Paths.get(place).toAbsolutePath()).resolve(name));
+      } catch (IOException | InvalidPathException unusable) {
+        // The next place may do.
+      }
+    }
+    throw new IOException("No cache folder can be written");
   }
 
   private static Path unpack(Bundle bundle, Path place) throws IOException {
