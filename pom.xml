@@ -165,6 +165,11 @@
         <version>3.16.0</version>
         <configuration>
           <failOnWarning>true</failOnWarning>
+          <!-- The stand-in for a class of a later Java is read, and not built. -->
+          <excludes>
+            <exclude>java/**</exclude>
+          </excludes>
+          <implicit>none</implicit>
           <compilerArgs>
             <!-- Newer JDKs warn that release 8 is obsolete. -->
             <arg>-Xlint:all,-options</arg>
@@ -336,6 +341,41 @@
         </executions>
       </plugin>
 
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <excludes>
+                <exclude>java/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <excludePackageNames>java.lang.foreign:jcuda.rs.check:jcuda.rs.internal:jcuda.rs.loader</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <quiet>true</quiet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
       <!-- `mvn spotless:apply` formats, and the lint script checks. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -368,6 +408,7 @@
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
             <JCUDA_JAR>${org.jcuda:jcuda:jar}</JCUDA_JAR>
+            <JCUBLAS_JAR>${org.jcuda:jcublas:jar}</JCUBLAS_JAR>
           </environmentVariables>
         </configuration>
         <executions>

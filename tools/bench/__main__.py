@@ -19,6 +19,7 @@ from tools.bench.runner import Runner
 from tools.bench.worker import Launcher
 from tools.build import layout, natives
 
+CUBLAS = "JCUDA_CUBLAS_LIBRARY"
 SIZES = {
     plan.size_name(size).replace(" ", ""): size
     for size in sorted({trial.copy_size for trial in plan.trials()} - {0})
@@ -71,6 +72,7 @@ def _chosen_trials(arguments: argparse.Namespace, contenders: list[str]) -> list
         for trial in plan.trials()
         if trial.group in (arguments.groups or plan.GROUPS)
         and trial.copy_size in (0, *sizes)
+        and (trial.group != "blas" or CUBLAS in os.environ)
         and not (trial.needs_gpu and arguments.test_driver)
     )
     return [trial for trial in trials if trial.contenders]
@@ -91,13 +93,15 @@ def _hardware(test_driver: bool) -> str:
 
 def _measure(arguments: argparse.Namespace, built: kit.Kit) -> None:
     simulated = arguments.test_driver
-    contenders = arguments.contenders or (["c", *plan.JCUDA] if simulated else list(plan.TITLES))
+    contenders = arguments.contenders or (["c", "natives", *plan.JCUDA] if simulated else list(plan.TITLES))
     notes = [_hardware(simulated), f"JDK {kit.java_version(built.jdk)} with G1"]
     if "ffm" in contenders and built.ffm_jdk:
         notes.append(f"FFM runs on JDK {kit.java_version(built.ffm_jdk)}")
     elif "ffm" in contenders:
         contenders.remove("ffm")
         notes.append(f"FFM was skipped: no JDK {kit.JAVA_FOR_FFM} was found (set JAVA_HOME_25)")
+    if CUBLAS not in os.environ:
+        notes.append(f"cuBLAS was skipped: {CUBLAS} does not name its file")
     notes += [f"{name}={value}" for name, value in os.environ.items() if name.startswith("JCUDA_")]
 
     launcher = Launcher(built, _our_natives(arguments), _test_driver() if simulated else None)

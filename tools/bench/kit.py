@@ -23,6 +23,9 @@ ARTIFACTS = {
     "org.jcuda:jcuda-natives:12.6.0:jar:linux-x86_64": (
         "5f0e60b0de0f1415060445136517f4a97565ae62fc49f21582b433e6aa0f4469"
     ),
+    "org.jcuda:jcublas:12.6.0:jar": (
+        "5b6b5e02feccdc56e896840baf1a04f2c8f0747dbedbd05ed2817ed2f898ced2"
+    ),
     "org.bytedeco:cuda:12.9-9.10-1.5.12:jar": (
         "7f5df2004bca53a4c4543bbda670d7ca15cf2bafc06a8fc476fdccdfe60d7849"
     ),
@@ -41,6 +44,7 @@ USED_LIBRARIES = {
     "stock": re.compile(r"libJCuda(Driver|Runtime)-12\.6\..*\.so"),
     "javacpp": re.compile(r"libjni(cudart|javacpp)\.so"),
 }
+OUR_LIBRARIES = re.compile(r"lib(JCudaDriver|JCudaRuntime|JNvrtc|JCublas2)-12\.6\..*|libcudart.*")
 JAVA, JAVA_FOR_FFM = 17, 25
 JAVAC_OPTIONS = ("-Xlint:all", "-Werror")
 MODULES = "java.base,java.logging,java.management,jdk.unsupported"
@@ -106,7 +110,7 @@ def _compile_java(jdk: Path, release: int, package: str, folder: Path) -> None:
     classes = folder / "classes"
     classes.mkdir(exist_ok=True)
     sources = sorted((SOURCES / "java" / package).glob("*.java"))
-    paths = "-cp", f"{classes}:{folder}/jars/*", "-d", classes
+    paths = "-cp", f"{classes}:{folder}/own:{folder}/jars/*", "-d", classes
     run(jdk / "bin/javac", "--release", str(release), *JAVAC_OPTIONS, *paths, *sources)
 
 
@@ -115,18 +119,22 @@ def build() -> Kit:
     peers = cached(CACHE / "bench/peers", digest(ARTIFACTS, USED_LIBRARIES), _fetch_peers)
     headers = fetch.cuda(12) / "include"
     runtime = fetch.packaged_runtime(LINUX_X86_64) / "libcudart.so.12"
+    own_classes = TARGET / "classes"
+    if not own_classes.is_dir():
+        run("mvn", "-q", "-B", "compile")
 
     def fill(folder: Path) -> None:
         shutil.copytree(peers, folder, dirs_exist_ok=True)
         shutil.copy(SOURCES / "kernels.ptx", folder)
         shutil.copy(runtime, folder)
+        shutil.copytree(own_classes, folder / "own")
         _compile_java(jdk, JAVA, "jcudars/bench", folder)
         if ffm_jdk:
             _compile_java(ffm_jdk, JAVA_FOR_FFM, "jcudars/bench/ffm", folder)
         options = "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", f"-isystem{headers}"
         run("cc", *options, SOURCES / "c/plain.c", "-o", folder / "plain", "-ldl")
 
-    key = digest(SOURCES, Path(__file__), runtime, str(jdk), str(ffm_jdk))
+    key = digest(SOURCES, Path(__file__), runtime, own_classes, str(jdk), str(ffm_jdk))
     return Kit(cached(TARGET / "bench/kit", key, fill), jdk, ffm_jdk)
 
 
@@ -150,7 +158,7 @@ def pack(kit: Kit, natives: Path, folder: Path) -> None:
     """The natives stay loose, so that they can be swapped without packing again."""
     (folder / "natives").mkdir(parents=True, exist_ok=True)
     for file in natives.iterdir():
-        if USED_LIBRARIES["stock"].fullmatch(file.name) or file.name.startswith("libcudart"):
+        if OUR_LIBRARIES.fullmatch(file.name):
             shutil.copy(file, folder / "natives")
     _archive(kit.folder, folder / "kit.tar.xz")
     shutil.copy(_small_runtime(kit.jdk), folder / "jdk.tar.xz")

@@ -13,6 +13,7 @@ TITLES = {
     "c": "Plain C",
     "pageable": "C, pageable",
     "stock": "Stock",
+    "natives": "Natives alone",
     "ours": "jcuda-rs",
     "javacpp": "JavaCPP",
     "ffm": "FFM",
@@ -23,6 +24,8 @@ MAIN = ("c", *JCUDA, "javacpp", "ffm")
 GROUPS = {
     "launch": "Kernel launches",
     "threads": "Eight launching threads",
+    "blas": "Small calls of cuBLAS",
+    "api": "The Java API",
     "calls": "Calls with no arrays",
     "callback": "Stream callbacks",
     "floats": "Copies of float[]",
@@ -82,12 +85,11 @@ class Trial:
     directions: tuple[str, ...] = ("to the device", "from the device")
     # Whether the figure is the time to move `copy_size` bytes, and so gives a rate.
     is_rate: bool = True
+    # What plain C and the natives alone are asked, if they have no such case themselves.
+    yardstick: str = ""
 
     def request_for(self, contender: str) -> str:
-        """Whatever the shape, plain C is the yardstick with a linear copy."""
-        if contender == "c" and self.group == "shapes":
-            return f"copy {self.copy_size} driver floats"
-        return self.request
+        return self.yardstick if self.yardstick and contender in ("c", "natives") else self.request
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -101,19 +103,60 @@ def size_name(size: int) -> str:
     return f"{size // unit} {name}"
 
 
+def _own(group: str, title: str, case: str, target: Target, yardstick: str = "") -> Trial:
+    return Trial(
+        group,
+        title,
+        f"own {case}",
+        ("c", "ours") if yardstick else ("ours",),
+        targets=(target,),
+        warm_up=f"200 own {case}",
+        pinned=True,
+        needs_gpu=True,
+        yardstick=yardstick,
+    )
+
+
 def _launches() -> Iterator[Trial]:
-    for style, wording, limit in (("prebuilt", "prebuilt", 1.1), ("fresh", "built anew", 1.15)):
+    near_c = Target("time/c", 1.04)
+    for style, wording, target in (
+        ("prebuilt", "prebuilt", near_c),
+        ("fresh", "built anew", Target("time/ffm", 1)),
+    ):
         for count in (4, 12):
             request = f"launch tally{count} {style}"
-            own_cost = (Target("overhead/stock", 0.2),) if count == 4 else ()
             yield Trial(
                 "launch",
                 f"{count} parameters, {wording}",
                 request,
-                targets=(Target("time/c", limit), *own_cost),
+                (*MAIN, "natives"),
+                targets=(target,),
                 warm_up=f"200 {request}",
                 pinned=True,
             )
+    yield _own("launch", "cuLaunchKernelEx, 4 parameters", "extended", near_c, "extended")
+
+
+def _blas_and_api() -> Iterator[Trial]:
+    near_c = Target("time/c", 1.1)
+    yield _own("blas", "cublasSaxpy of 256", "saxpy", near_c, "blas saxpy")
+    yield _own("blas", "cublasSgemm of 16 by 16", "sgemm", near_c, "blas sgemm")
+    yield _own("api", "A checked launch, 4 arguments", "checked", near_c, "launch tally4")
+    for size in (4 * KIB, 256 * MIB):
+        title = f"Allocating and closing {size_name(size)}"
+        yield _own("api", title, f"allocate {size}", Target("microseconds", 10))
+    cached = _own("api", "A cached kernel, in a new JVM", "cached", Target("milliseconds", 20))
+    yield replace(cached, passes=1, pinned=False)
+    for size in FEW_SIZES:
+        plain = _copy("api", "driver", "floats", size, ("natives", "ours"))
+        yield replace(
+            plain,
+            request=f"own copy {size}",
+            yardstick=plain.request,
+            warm_up=f"50 own copy {size}",
+            targets=(Target("time/natives", 1.1),),
+            needs_gpu=True,
+        )
 
 
 def _calls() -> Iterator[Trial]:
@@ -178,7 +221,8 @@ def _shapes() -> Iterator[Trial]:
     for shape, title in SHAPES.items():
         for size in (2 * MIB, 4 * MIB, 16 * MIB, 64 * MIB):
             trial = _case("shapes", title, "shape", size, shape)
-            yield replace(trial, contenders=("c", *JCUDA), targets=_copy_targets(size))
+            linear = f"copy {size} driver floats"
+            yield replace(trial, contenders=("c", *JCUDA), targets=_copy_targets(size), yardstick=linear)
     yield _case("shapes", "256 B of each 16 KiB", "shape", MIB, "columns")
     for shape, other in (("to_pinned", "pinned memory"), ("to_array", "another array")):
         trial = _case("shapes", "on the host", "shape", 64 * MIB, shape)
@@ -205,7 +249,7 @@ def _busy() -> Iterator[Trial]:
     for size in (256 * KIB, MIB, 4 * MIB, 64 * MIB):
         for figure in ("median", "mean"):
             trial = _case("busy", figure, "busy", size, figure)
-            yield replace(trial, targets=(WITH_NO_SPARE_CORE,), passes=1, millis=100, warm_up="")
+            yield replace(trial, targets=(WITH_NO_SPARE_CORE,), passes=1, millis=500 if size > 4 * MIB else 100, warm_up="")
 
 
 def trials() -> list[Trial]:
@@ -257,6 +301,7 @@ def trials() -> list[Trial]:
             millis=50,
             warm_up="50 threads 8",
         ),
+        *_blas_and_api(),
         *_calls(),
         Trial(
             "callback",

@@ -35,13 +35,13 @@ class Measure:
 MEASURES = {
     "time/c": Measure(lambda t: t["ours"] / t["c"], "{:.2f}", "x C"),
     "time/stock": Measure(lambda t: t["ours"] / t["stock"], "{:.2f}", "x stock"),
+    "time/ffm": Measure(lambda t: t["ours"] / t["ffm"], "{:.2f}", "x FFM"),
+    "time/natives": Measure(lambda t: t["ours"] / t["natives"], "{:.2f}", "x the plain call"),
     "rate/stock": Measure(
         lambda t: t["stock"] / t["ours"], "{:.1f}", "x stock's rate", higher_is_better=True
     ),
     "rate/c": Measure(lambda t: t["c"] / t["ours"], "{:.0%}", "of pinned", higher_is_better=True),
-    "overhead/stock": Measure(
-        lambda t: (t["ours"] - t["c"]) / (t["stock"] - t["c"]), "{:.2f}", "of stock's own cost"
-    ),
+    "microseconds": Measure(lambda t: t["ours"] / 1e3, "{:.1f}", "us"),
     "milliseconds": Measure(lambda t: t["ours"] / 1e6, "{:.0f}", "ms"),
 }
 RATIOS = {"time/c": "Time / C", "time/stock": "Time / stock"}

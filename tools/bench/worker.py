@@ -19,6 +19,7 @@ from tools.build.layout import report
 from .kit import Kit
 
 C_MEMORY = {"c": "pinned", "pageable": "pageable"}
+OURS = ("natives", "ours")
 # Room for an array of each size, and a young generation that fills many times a second.
 SERVING_HEAP = ("-Xms3g", "-Xmx3g", "-Xmn128m")
 
@@ -63,13 +64,14 @@ class Launcher:
         if contender in C_MEMORY:
             return [str(folder / "plain"), C_MEMORY[contender]]
         jdk = self.kit.ffm_jdk if contender == "ffm" else self.kit.jdk
+        own_classes = f"{folder}/own:" if contender == "ours" else ""
         return [
             f"{jdk}/bin/java",
             "-XX:+UseG1GC",
             *(SERVING_HEAP if mode == "serve" else ()),
             "--enable-native-access=ALL-UNNAMED",
-            f"-Djava.library.path={self.natives if contender == 'ours' else folder / contender}",
-            *("-cp", f"{folder}/classes:{folder}/jars/*", "jcudars.bench.Main", contender),
+            f"-Djava.library.path={self.natives if contender in OURS else folder / contender}",
+            *("-cp", f"{own_classes}{folder}/classes:{folder}/jars/*", "jcudars.bench.Main", contender),
         ]
 
 

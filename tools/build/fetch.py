@@ -62,6 +62,7 @@ def cuda(major: int) -> Path:
         (pins.RUNTIME[major][HOST], everything),
         (pins.NVRTC[major][HOST], everything),
         *((wheel, HEADER_FILES) for wheel in pins.HEADERS[major]),
+        (pins.CCCL[major], {"targets/*/include/*": "include/"}),
     )
 
 
@@ -84,7 +85,6 @@ def maths_headers(major: int) -> Path:
     return _gather(
         f"maths/{major}",
         *((package, {"**/include/*.h": "include/"}) for package in pins.MATHS_HEADERS[major]),
-        (pins.CCCL[major], {"targets/*/include/nv": "include/"}),
     )
 
 

@@ -178,7 +178,7 @@ MATHS_HEADERS = {
         ),
     ),
 }
-# Those include cuda_fp16.h, which needs <nv/target> from here.
+# CUB for an example, and <nv/target>, which cuda_fp16.h needs.
 CCCL = {
     12: Conda(
         "noarch/cuda-cccl_linux-64-12.6.77-ha770c72_0.conda",

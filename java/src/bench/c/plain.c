@@ -24,6 +24,7 @@ enum {
   FEWEST_SAMPLES = 3,
   MOST_SAMPLES = 4096,
   PERIOD = 16381,
+  SIDE = 16,
 };
 
 // The driver is opened at run time, so that this builds on a machine that has none.
@@ -43,6 +44,7 @@ enum {
   X(cuStreamSynchronize);      \
   X(cuStreamDestroy);          \
   X(cuLaunchKernel);           \
+  X(cuLaunchKernelEx);         \
   X(cuLaunchHostFunc)
 #define QUOTE(symbol) #symbol
 #define DECLARE(name) __typeof__(name)* name
@@ -159,6 +161,11 @@ static void launch(Job* job) {
   check(cu.cuLaunchKernel(job->function, 1, 1, 1, 1, 1, 1, 0, job->stream, job->parameters, NULL));
 }
 
+static void launch_extended(Job* job) {
+  CUlaunchConfig config = {1, 1, 1, 1, 1, 1, 0, job->stream, NULL, 0};
+  check(cu.cuLaunchKernelEx(&config, job->function, job->parameters, NULL));
+}
+
 static void upload(Job* job) {
   check(cu.cuMemcpyHtoD(buffers[0], host, job->size));
   check(cu.cuCtxSynchronize());
@@ -235,22 +242,22 @@ static double time_idle_synchronize(void) {
   return timing.nanoseconds;
 }
 
-static Timing sample_launches(const Kernel* kernel) {
+static Timing sample_launches(const Kernel* kernel, Action action) {
   Job job = open_lane(kernel);
-  Timing timing = sample(BATCH, launch, drain, &job);
+  Timing timing = sample(BATCH, action, drain, &job);
   check(cu.cuStreamDestroy(job.stream));
   return timing;
 }
 
-static double time_launch(const Kernel* kernel) {
+static double time_launch(const Kernel* kernel, Action action) {
   clear_counters();
-  Timing timing = sample_launches(kernel);
+  Timing timing = sample_launches(kernel, action);
   check_counters(kernel, timing.runs);
   return timing.nanoseconds;
 }
 
 static void* feed(void* timing) {
-  *(Timing*)timing = sample_launches(&TALLY4);
+  *(Timing*)timing = sample_launches(&TALLY4, launch);
   return NULL;
 }
 
@@ -279,6 +286,48 @@ static double time_callback(void) {
   return timing.nanoseconds / CALLBACK_BATCH;
 }
 
+static struct {
+  void* handle;
+  int (*set_stream)(void*, CUstream);
+  int (*saxpy)(void*, int, const float*, CUdeviceptr, int, CUdeviceptr, int);
+  int (*sgemm)(void*, int, int, int, int, int, const float*, CUdeviceptr, int, CUdeviceptr, int,
+               const float*, CUdeviceptr, int);
+} blas;
+
+static const float ONE = 1;
+static const size_t SQUARE = SIDE * SIDE * sizeof(float);
+
+static void saxpy(Job* job __attribute__((unused))) {
+  check(blas.saxpy(blas.handle, SIDE * SIDE, &ONE, buffers[0], 1, buffers[0] + SQUARE, 1));
+}
+
+static void sgemm(Job* job __attribute__((unused))) {
+  CUdeviceptr ones = buffers[0];
+  check(blas.sgemm(blas.handle, 0, 0, SIDE, SIDE, SIDE, &ONE, ones, SIDE, ones, SIDE, &ONE,
+                   ones + SQUARE, SIDE));
+}
+
+static double time_blas(bool product) {
+  if (!blas.handle) {
+    const char* library = getenv("JCUDA_CUBLAS_LIBRARY");
+    check(((int (*)(void**))look_up(library, "cublasCreate_v2"))(&blas.handle));
+    blas.set_stream = look_up(library, "cublasSetStream_v2");
+    blas.saxpy = look_up(library, "cublasSaxpy_v2");
+    blas.sgemm = look_up(library, "cublasSgemm_v2");
+  }
+  for (int i = 0; i < 2 * SIDE * SIDE; i++) host[i] = i < SIDE * SIDE;
+  Job job = open_lane(&TALLY4);
+  job.size = 2 * SQUARE;
+  upload(&job);
+  check(blas.set_stream(blas.handle, job.stream));
+  Timing timing = sample(BATCH, product ? sgemm : saxpy, drain, &job);
+  download(&job);
+  require(host[SIDE * SIDE] == timing.runs * (product ? SIDE : 1), "a sum is wrong");
+  check(blas.set_stream(blas.handle, NULL));
+  check(cu.cuStreamDestroy(job.stream));
+  return timing.nanoseconds;
+}
+
 // Every kind of Java data and either API is compared with this one copy.
 static void answer_copy(size_t size) {
   Job job = {.size = size};
@@ -295,7 +344,11 @@ static double time_request(const char* what, const char* argument) {
   if (!strcmp(what, "device")) return time_device_query(argument);
   if (!strcmp(what, "select")) return time_device_selection();
   if (!strcmp(what, "synchronize")) return time_idle_synchronize();
-  if (!strcmp(what, "launch")) return time_launch(strcmp(argument, "tally4") ? &TALLY12 : &TALLY4);
+  if (!strcmp(what, "launch")) {
+    return time_launch(strcmp(argument, "tally4") ? &TALLY12 : &TALLY4, launch);
+  }
+  if (!strcmp(what, "extended")) return time_launch(&TALLY4, launch_extended);
+  if (!strcmp(what, "blas")) return time_blas(!strcmp(argument, "sgemm"));
   if (!strcmp(what, "threads")) return time_launch_from_threads(atoi(argument));
   require(!strcmp(what, "callback"), "unknown request");
   return time_callback();

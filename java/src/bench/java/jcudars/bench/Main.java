@@ -42,9 +42,16 @@ public final class Main {
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     CopyCases cases = cuda instanceof JCudaBinding ? new CopyCases(cuda, workloads) : null;
+    OwnCases own = null;
     for (String line; (line = requests.readLine()) != null; ) {
       String[] words = line.toUpperCase(Locale.ROOT).split(" ");
-      double[] figures = words[1].equals("CASE") ? cases.answer(words) : answer(workloads, words);
+      own = own == null && words[1].equals("OWN") ? new OwnCases(workloads) : own;
+      double[] figures =
+          switch (words[1]) {
+            case "CASE" -> cases.answer(words);
+            case "OWN" -> own.answer(words);
+            default -> answer(workloads, words);
+          };
       System.out.println(
           Arrays.stream(figures)
               .mapToObj(Double::toString)
@@ -67,10 +74,10 @@ public final class Main {
   private static Binding open(String contender, String ptx, long capacity)
       throws ReflectiveOperationException {
     switch (contender) {
-      case "stock", "ours":
+      case "stock", "natives", "ours":
         Binding jcuda = new JCudaBinding(ptx, capacity);
         boolean isOurs = System.getProperty("jcuda.rs.driver.version") != null;
-        require(isOurs == contender.equals("ours"), "the wrong natives were loaded");
+        require(isOurs != contender.equals("stock"), "the wrong natives were loaded");
         return jcuda;
       case "javacpp":
         return new JavaCppBinding(ptx, capacity);

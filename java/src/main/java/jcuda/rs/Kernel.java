@@ -1,0 +1,284 @@
+package jcuda.rs;
+
+import jcuda.KernelWords;
+import jcuda.rs.internal.Reasons;
+import java.util.ArrayList;
+import java.util.Arrays;
+import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
+import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
+import static jcuda.driver.CUresult.CUDA_SUCCESS;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
+import static jcuda.driver.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUlaunchAttribute;
+import jcuda.driver.CUlaunchConfig;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUresult;
+import java.util.Collections;
+import jcuda.CudaException;
+import java.util.List;
+import jcuda.Pointer;
+import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
+import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
+import static jcuda.driver.JCudaDriver.cuFuncGetParamInfo;
+import static jcuda.driver.JCudaDriver.cuFuncSetAttribute;
+import static jcuda.driver.JCudaDriver.cuLaunchKernelEx;
+import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
+import static jcuda.driver.JCudaDriver.cuModuleLoadData;
+import static jcuda.driver.JCudaDriver.cuModuleUnload;
+import jcuda.runtime.cudaKernel_t;
+import static jcuda.rs.Statuses.check;
+
+/**
+ * A function that runs on the GPU. It belongs to its {@link Gpu}, so it need not be closed.
+ *
+ * <p>Each argument must suit its parameter: a {@code float} takes a float and never a double, an
+ * integer may be widened, a pointer takes a {@link GpuArray} of its type, a Pointer or null, and a
+ * struct takes a {@link Struct} of its size.
+ */
+public final class Kernel implements AutoCloseable {
+  private final GpuStream defaultStream;
+  private final Context context;
+  private final String name;
+  private final String log;
+  private final CUfunction handle = new CUfunction();
+  private final long address;
+  private final int mostThreads;
+
+  /** Null if neither the compiler nor the driver has told them. */
+  private final CType[] parameters;
+
+  private final Lifetime lifetime;
+
+  /** CUDA gives more shared memory than this only when it is asked to. */
+  private volatile int sharedBytesAllowed;
+
+  private Kernel(GpuStream defaultStream, CUmodule module, Lifetime code, String name, Compiled compiled, int index) {
+    this.defaultStream = defaultStream;
+    this.context = defaultStream.queue.context;
+    this.name = name;
+    this.log = compiled.log;
+    String symbol = compiled.symbols.get(index);
+    if (!Statuses.succeedsUnless(CUDA_ERROR_NOT_FOUND, () -> cuModuleGetFunction(handle, module, symbol))) {
+      throw Reasons.exception("CUDA_ERROR_NOT_FOUND", Reasons.ofLookup(CUDA_ERROR_NOT_FOUND, symbol));
+    }
+    address = KernelWords.valueOf(handle);
+    mostThreads = attributeOf(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    parameters = merged(Mangling.parametersOf(compiled.signatures.get(index)), parameterSizes());
+    code.holdAgain();
+    lifetime = context.lifetime.child(null, () -> "The kernel " + name, code::drop);
+  }
+
+  /** Runs within the context. The code is unloaded with the last of its kernels. */
+  static List<Kernel> load(GpuStream defaultStream, Compiled compiled, List<String> names) {
+    Context context = defaultStream.queue.context;
+    CUmodule module = new CUmodule();
+    int status = cuModuleLoadData(module, compiled.code);
+    if (status != CUDA_SUCCESS) {
+      throw Reasons.exception(CUresult.stringFor(status), Reasons.ofCode(status, compiled.code));
+    }
+    Lifetime code = context.lifetime.child(null, () -> "The code", () -> context.cleanUp(() -> cuModuleUnload(module)));
+    code.hold();
+    try {
+      List<Kernel> kernels = new ArrayList<>();
+      for (String name : names) {
+        kernels.add(new Kernel(defaultStream, module, code, name, compiled, kernels.size()));
+      }
+      return Collections.unmodifiableList(kernels);
+    } finally {
+      code.close();
+      code.drop();
+    }
+  }
+
+  /** Null with a driver older than CUDA 12.4. */
+  private List<Integer> parameterSizes() {
+    int[] version = {0};
+    check(cuDriverGetVersion(version));
+    if (version[0] < 12_040) {
+      return null;
+    }
+    List<Integer> sizes = new ArrayList<>();
+    long[] size = {0};
+    while (Statuses.succeedsUnless(CUDA_ERROR_INVALID_VALUE, () -> cuFuncGetParamInfo(handle, sizes.size(), new long[1], size))) {
+      sizes.add((int) size[0]);
+    }
+    return sizes;
+  }
+
+  private static CType[] merged(List<CType> types, List<Integer> sizes) {
+    if (sizes == null) {
+      return types == null ? null : types.toArray(new CType[0]);
+    }
+    CType[] merged = new CType[sizes.size()];
+    boolean hasTypes = types != null && types.size() == merged.length;
+    for (int i = 0; i < merged.length; i++) {
+      merged[i] = hasTypes ? types.get(i).withSize(sizes.get(i)) : CType.unknown(sizes.get(i));
+    }
+    return merged;
+  }
+
+  /**
+   * Queues the kernel, and returns without waiting.
+   *
+   * @throws IllegalArgumentException with the kernel's signature, if the arguments do not suit it
+   */
+  public void run(Launch launch, Object... arguments) {
+    if (arguments == null) {
+      // That is what Java makes of a lone null.
+      run(launch, new Object[1]);
+      return;
+    }
+    if (parameters != null && arguments.length != parameters.length) {
+      throw new IllegalArgumentException(this + " takes " + parameters.length + " arguments, not " + arguments.length);
+    }
+    GpuStream stream = launch.stream == null ? defaultStream : launch.stream;
+    context.requireOwn(stream.queue.context, "The stream");
+    Launch.Shape shape = launch.shapeFor(mostThreads, this);
+    Uses uses = new Uses(stream, arguments.length);
+    try {
+      lifetime.hold();
+      try {
+        enqueue(launch, shape, stream.queue, arguments, uses);
+      } finally {
+        lifetime.drop();
+      }
+    } finally {
+      uses.end();
+    }
+  }
+
+  private void enqueue(Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, Uses uses) {
+    long[] words = new long[arguments.length];
+    boolean fitsWords = words.length <= Bridge.MOST_WORDS;
+    for (int i = 0; i < words.length; i++) {
+      Object argument = arguments[i];
+      if (!parameter(i).accepts(argument)) {
+        throw mismatch(i, " is " + Values.describe(argument) + ", not " + parameter(i).describe(), null);
+      }
+      if (argument instanceof GpuArray) {
+        uses.add((GpuArray<?>) argument);
+      } else if (argument instanceof Struct) {
+        ((Struct) argument).arrays.forEach(uses::add);
+        fitsWords = false;
+      }
+      try {
+        words[i] = Values.bitsOf(argument);
+      } catch (IllegalArgumentException noAddress) {
+        throw mismatch(i, " points to Java memory, which the GPU cannot reach; upload it", noAddress);
+      }
+    }
+    if (shape.isEmpty) {
+      return;
+    }
+    if (launch.sharedBytes > sharedBytesAllowed) {
+      allowSharedBytes(launch);
+    }
+    Capture capture = queue.capture;
+    if (capture != null) {
+      capture.keep(lifetime);
+    }
+    int[] grid = shape.grid;
+    int[] block = shape.block;
+    int[] cluster = launch.cluster;
+    int status =
+        fitsWords
+            ? Bridge.launchNative(context.address, address, grid[0], grid[1], grid[2], block[0], block[1], block[2], launch.sharedBytes, queue.address, cluster[0], cluster[1], cluster[2], words)
+            : Bridge.NOT_LAUNCHED;
+    if (status != CUDA_SUCCESS) {
+      try {
+        context.call(() -> status == Bridge.NOT_LAUNCHED ? launchGenerally(launch, shape, queue, arguments, words) : status);
+      } catch (CudaException failure) {
+        throw new CudaException(failure.getMessage() + ", at " + this + " with " + launch, failure);
+      }
+    }
+    queue.queued();
+  }
+
+  private int launchGenerally(Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, long[] words) {
+    Pointer[] entries = new Pointer[words.length];
+    for (int i = 0; i < entries.length; i++) {
+      Object argument = arguments[i];
+      int size = parameter(i).size > 0 ? parameter(i).size : Values.sizeOf(argument);
+      entries[i] = Pointer.to(argument instanceof Struct ? ((Struct) argument).bytes : Struct.bytesOf(words[i], size));
+    }
+    CUlaunchConfig config = new CUlaunchConfig();
+    config.gridDimX = shape.grid[0];
+    config.gridDimY = shape.grid[1];
+    config.gridDimZ = shape.grid[2];
+    config.blockDimX = shape.block[0];
+    config.blockDimY = shape.block[1];
+    config.blockDimZ = shape.block[2];
+    config.sharedMemBytes = launch.sharedBytes;
+    config.hStream = queue.handle;
+    CUlaunchAttribute cluster = new CUlaunchAttribute();
+    cluster.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+    cluster.value.clusterDim.x = launch.cluster[0];
+    cluster.value.clusterDim.y = launch.cluster[1];
+    cluster.value.clusterDim.z = launch.cluster[2];
+    config.attrs = new CUlaunchAttribute[] {cluster};
+    config.numAttrs = launch.cluster[0] == 0 ? 0 : 1;
+    return cuLaunchKernelEx(config, handle, Pointer.to(entries), null);
+  }
+
+  private CType parameter(int index) {
+    return parameters == null ? CType.unknown(0) : parameters[index];
+  }
+
+  private IllegalArgumentException mismatch(int index, String complaint, Throwable cause) {
+    return new IllegalArgumentException(this + ": argument " + (index + 1) + complaint, cause);
+  }
+
+  private synchronized void allowSharedBytes(Launch launch) {
+    if (launch.sharedBytes <= sharedBytesAllowed) {
+      return;
+    }
+    context.run(
+        () -> {
+          int most = context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - attributeOf(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+          if (launch.sharedBytes > most) {
+            throw launch.refusal(this, "this GPU has " + most + " such bytes for it");
+          }
+          check(cuFuncSetAttribute(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch.sharedBytes));
+        });
+    sharedBytesAllowed = launch.sharedBytes;
+  }
+
+  private int attributeOf(int attribute) {
+    int[] value = {0};
+    check(cuFuncGetAttribute(value, attribute, handle));
+    return value[0];
+  }
+
+  /** Returns the compiler's warnings, or nothing. */
+  public String log() {
+    return log;
+  }
+
+  /** Returns the most threads that a block can have. */
+  public int maxThreadsPerBlock() {
+    return mostThreads;
+  }
+
+  /** Returns the kernel for the driver API, which is valid until it is closed. */
+  public CUfunction handle() {
+    lifetime.requireOpen();
+    return new CUfunction(new cudaKernel_t(handle));
+  }
+
+  /** Unloads its code, unless a graph or another kernel still needs that. */
+  @Override
+  public void close() {
+    lifetime.close();
+  }
+
+  /** Returns its signature, such as {@code saxpy(int, float, const float*, float*)}. */
+  @Override
+  public String toString() {
+    String listed = parameters == null ? "[...]" : Arrays.toString(parameters);
+    return name + "(" + listed.substring(1, listed.length() - 1) + ")";
+  }
+}
