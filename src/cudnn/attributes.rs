@@ -102,6 +102,7 @@ pub fn variant(label: i32) -> Labelled {
 
 /// A member of a pack. Its rule is `constant` or `variant`.
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack for one call")]
 pub enum Packed<'a, const READ: bool, const WRITTEN: bool> {
     Address(Opaque),
     Value(Host<'a, READ, WRITTEN>),

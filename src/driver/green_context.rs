@@ -47,6 +47,7 @@ natives! {
 type Split<'a, I, R> = (Option<OutList<'a, CUdevResource>>, InOutCount<'a, u32>, I, R, u32, u32);
 
 fn split<'a, I, R>(args: &mut Split<'a, I, R>, split: Cuda<Split<'a, I, R>>) -> Result {
+    args.0.iter().try_for_each(OutList::check_objects)?;
     split(args)?;
     args.0.iter_mut().for_each(|groups| groups.fill_in_place(args.1.count as usize));
     Ok(())

@@ -93,7 +93,9 @@ def _hardware(test_driver: bool) -> str:
 
 def _measure(arguments: argparse.Namespace, built: kit.Kit) -> None:
     simulated = arguments.test_driver
-    contenders = arguments.contenders or (["c", "natives", *plan.JCUDA] if simulated else list(plan.TITLES))
+    contenders = arguments.contenders or (
+        ["c", "natives", *plan.JCUDA] if simulated else list(plan.TITLES)
+    )
     notes = [_hardware(simulated), f"JDK {kit.java_version(built.jdk)} with G1"]
     if "ffm" in contenders and built.ffm_jdk:
         notes.append(f"FFM runs on JDK {kit.java_version(built.ffm_jdk)}")

@@ -222,7 +222,9 @@ def _shapes() -> Iterator[Trial]:
         for size in (2 * MIB, 4 * MIB, 16 * MIB, 64 * MIB):
             trial = _case("shapes", title, "shape", size, shape)
             linear = f"copy {size} driver floats"
-            yield replace(trial, contenders=("c", *JCUDA), targets=_copy_targets(size), yardstick=linear)
+            yield replace(
+                trial, contenders=("c", *JCUDA), targets=_copy_targets(size), yardstick=linear
+            )
     yield _case("shapes", "256 B of each 16 KiB", "shape", MIB, "columns")
     for shape, other in (("to_pinned", "pinned memory"), ("to_array", "another array")):
         trial = _case("shapes", "on the host", "shape", 64 * MIB, shape)
@@ -249,7 +251,13 @@ def _busy() -> Iterator[Trial]:
     for size in (256 * KIB, MIB, 4 * MIB, 64 * MIB):
         for figure in ("median", "mean"):
             trial = _case("busy", figure, "busy", size, figure)
-            yield replace(trial, targets=(WITH_NO_SPARE_CORE,), passes=1, millis=500 if size > 4 * MIB else 100, warm_up="")
+            yield replace(
+                trial,
+                targets=(WITH_NO_SPARE_CORE,),
+                passes=1,
+                millis=500 if size > 4 * MIB else 100,
+                warm_up="",
+            )
 
 
 def trials() -> list[Trial]:

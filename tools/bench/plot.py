@@ -33,7 +33,7 @@ def _curves(rows: Sequence[Row], direction: str) -> Curves:
     for row in rows:
         size = row.trial.copy_size
         if row.trial.group == "floats" and size in SIZES and row.title.endswith(direction):
-            for contender in TITLES:
+            for contender in (name for name in TITLES if name in COLOURS):
                 if time := median_time(row, contender):
                     curves.setdefault(contender, []).append((size, size / time))
     return curves

@@ -71,7 +71,12 @@ class Launcher:
             *(SERVING_HEAP if mode == "serve" else ()),
             "--enable-native-access=ALL-UNNAMED",
             f"-Djava.library.path={self.natives if contender in OURS else folder / contender}",
-            *("-cp", f"{own_classes}{folder}/classes:{folder}/jars/*", "jcudars.bench.Main", contender),
+            *(
+                "-cp",
+                f"{own_classes}{folder}/classes:{folder}/jars/*",
+                "jcudars.bench.Main",
+                contender,
+            ),
         ]
 
 

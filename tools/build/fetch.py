@@ -77,7 +77,9 @@ def api_headers() -> Path:
 
 def linker_headers(major: int) -> Path:
     """In include/, nvJitLink's header."""
-    return _gather(f"nvjitlink/{major}", (pins.LINKER_HEADER[major], {"**/include/*.h": "include/"}))
+    return _gather(
+        f"nvjitlink/{major}", (pins.LINKER_HEADER[major], {"**/include/*.h": "include/"})
+    )
 
 
 def maths_headers(major: int) -> Path:

@@ -121,7 +121,9 @@ class Trial:
         version = ElementTree.parse(ROOT / "pom.xml").findtext("{*}version")
         ours = MAVEN_REPOSITORY / f"io/github/jcuda-rs/jcuda-rs/{version}/jcuda-rs-{version}.jar"
         published = MAVEN_REPOSITORY / f"org/jcuda/jcuda/{JCUDA_VERSION}/jcuda-{JCUDA_VERSION}.jar"
-        jcublas = MAVEN_REPOSITORY / f"org/jcuda/jcublas/{JCUDA_VERSION}/jcublas-{JCUDA_VERSION}.jar"
+        jcublas = (
+            MAVEN_REPOSITORY / f"org/jcuda/jcublas/{JCUDA_VERSION}/jcublas-{JCUDA_VERSION}.jar"
+        )
         classes = self.scratch / "classes"
         run(java_tool("javac"), "--release=8", "-nowarn", "-cp", ours, "-d", classes, *SOURCES)
 

@@ -29,6 +29,9 @@ pub trait Finished<'a> {
 
 impl<'a, A: Arg<'a>> Finished<'a> for A {
     fn take_step(&mut self, step: &mut Step) -> Result {
+        if let Step::Describe(values) = step {
+            Step::describe(values, &[self]);
+        }
         step.apply(self)
     }
 }

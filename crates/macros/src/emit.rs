@@ -163,19 +163,30 @@ impl Chapter {
         }
         let (inspecting, reading) = (self.steps(row, "inspect"), self.steps(row, "read"));
         let (run, inline, end) = match self.is_compact(row) {
-            true => (quote!(run_shared), quote!(), quote! {
-                ::jcuda_bind::compact::end(#call, #result, &mut [#(&mut #taken.#indices),*])
-            }),
-            false => (quote!(run), quote!(#[inline(always)]), quote! {
-                #call.end(#result, &mut ::jcuda_bind::native::each(#[inline(always)] |#step| {
-                    #(#step.apply(&mut #taken.#indices)?;)*
-                    Ok(())
-                }))
-            }),
+            true => (
+                quote!(run_shared),
+                quote!(),
+                quote! {
+                    ::jcuda_bind::compact::end(#call, #result, &mut [#(&mut #taken.#indices),*])
+                },
+            ),
+            false => (
+                quote!(run),
+                quote!(#[inline(always)]),
+                quote! {
+                    #call.end(#result, &mut ::jcuda_bind::native::each(#[inline(always)] |#step| {
+                        if let ::jcuda_bind::args::Step::Describe(values) = #step {
+                            ::jcuda_bind::args::Step::describe(values, &[#(&#taken.#indices),*]);
+                        }
+                        #(#step.apply(&mut #taken.#indices)?;)*
+                        Ok(())
+                    }))
+                },
+            ),
         };
         Ok(quote! {
             #[allow(non_snake_case, unused_variables, unsafe_code, dead_code)]
-            #[allow(mismatched_lifetime_syntaxes)]
+            #[allow(mismatched_lifetime_syntaxes, clippy::type_complexity)]
             #[allow(clippy::useless_conversion, clippy::unit_arg, clippy::let_unit_value)]
             const _: () = {
                 static SITES: [::jcuda_bind::args::Site; #count] =

@@ -47,7 +47,15 @@ def classes(named: dict[str, dict[str, int]], published: dict[str, Class]) -> di
         theirs, simple = published.get(name), java.simple(name)
         if name in MAIN_CLASSES or (theirs and ours.keys() <= theirs.constants.keys()):
             continue
-        access = "public" if theirs and any(m.is_public and not m.result for m in theirs.methods) else "private"
-        members = [*fields(ours, theirs), f"{access} {simple}() {{}}", _string_for(simple, ours, theirs)]
+        access = (
+            "public"
+            if theirs and any(m.is_public and not m.result for m in theirs.methods)
+            else "private"
+        )
+        members = [
+            *fields(ours, theirs),
+            f"{access} {simple}() {{}}",
+            _string_for(simple, ours, theirs),
+        ]
         sources[name] = java.source(name, f"The values of CUDA's {{@code {simple}}}.", members)
     return sources

@@ -20,6 +20,7 @@ class Method:
     parameters: list[Variable]
     is_native: bool
     is_public: bool
+    is_deprecated: bool
 
 
 @dataclass
@@ -44,7 +45,8 @@ def _read_names(listing: str, into: Class) -> None:
 def _read_member(listing: str, into: Class) -> None:
     heading, opens, rest = listing.partition(";")[0].strip().partition("(")
     *words, name = heading.split()
-    if "Deprecated: true" in listing:
+    is_deprecated = "Deprecated: true" in listing
+    if is_deprecated:
         into.deprecated.add(name)
     if value := re.search(r"ConstantValue: int (\S+)", listing):
         into.constants[name] = int(value[1])
@@ -54,7 +56,8 @@ def _read_member(listing: str, into: Class) -> None:
         names += [f"argument{index}" for index in range(len(names), len(types))]
         result = "" if "." in name else simple(words[-1])
         parameters = [Variable(*pair) for pair in zip(types, names, strict=False)]
-        into.methods.append(Method(name, result, parameters, "native" in words, "public" in words))
+        marks = "native" in words, "public" in words, is_deprecated
+        into.methods.append(Method(name, result, parameters, *marks))
         if name == "stringFor":
             _read_names(listing, into)
     elif "static" not in words:
@@ -64,8 +67,12 @@ def _read_member(listing: str, into: Class) -> None:
 def _listing(jar: Path) -> str:
     def fill(folder: Path) -> None:
         with zipfile.ZipFile(jar) as archive:
-            names = [name[:-6] for name in archive.namelist() if re.fullmatch(r"[\w/]+\.class", name)]
-        text = output(java_tool("javap"), "-J-XX:TieredStopAtLevel=1", "-p", "-v", "-cp", jar, *names)
+            names = [
+                name[:-6] for name in archive.namelist() if re.fullmatch(r"[\w/]+\.class", name)
+            ]
+        text = output(
+            java_tool("javap"), "-J-XX:TieredStopAtLevel=1", "-p", "-v", "-cp", jar, *names
+        )
         (folder / "javap.txt").write_text(text, encoding="utf-8")
 
     folder = cached(TARGET / "published-api", digest(jar), fill)

@@ -15,7 +15,12 @@ from tools.build.catalogue import SHIPPED
 from .java import Variable, simple
 
 NUMBERS = {
-    **{"u8": "byte", "u16": "short", "i32": "int", "u32": "int", "f32": "float", "f64": "double"},
+    "u8": "byte",
+    "u16": "short",
+    "i32": "int",
+    "u32": "int",
+    "f32": "float",
+    "f64": "double",
     **dict.fromkeys(("i64", "u64", "usize"), "long"),
 }
 # What the vocabulary of crates/bind is in Java. `{}` stands for the type that it is given.
@@ -145,7 +150,9 @@ def _read_rows(crate: _Crate, block: str, published: set[str]) -> Iterator[Row]:
 
 def _read_structs(crate: _Crate, block: str, into: Declarations) -> None:
     package = block.split('"')[1].replace("/", ".")
-    layouts = re.findall(r"(\w+)(?: in (\w+))? \{(.*?)}", re.sub(r"///.*|#\[.*?]", "", block), re.S)
+    layouts = re.findall(
+        r"(\w+)(?: in (\w+))? \{(.*?)}", re.sub(r"///.*|#\[.*?]", "", block), re.DOTALL
+    )
     for name, carrier, body in layouts:
         members = into.structs.setdefault(f"{package}.{crate.java(carrier) or name}", {})
         for rust, variable in crate.variables(body):

@@ -29,13 +29,17 @@ def _to_string(expression: str) -> str:
 
 def _handle(name: str) -> str:
     simple = java.simple(name)
-    members = [f"/** A handle that stands for nothing, until a call fills it. */\npublic {simple}() {{}}"]
+    members = [
+        f"/** A handle that stands for nothing, until a call fills it. */\npublic {simple}() {{}}"
+    ]
     members += [
         f"/** The same handle, as a cast gives it in C. */\n"
         f"public {simple}({other} other) {{\n  super(other);\n}}"
         for other in CASTS.get(simple, ())
     ]
-    members.append(_to_string(f'"{simple}[nativePointer=0x" + Long.toHexString(getNativePointer()) + "]"'))
+    members.append(
+        _to_string(f'"{simple}[nativePointer=0x" + Long.toHexString(getNativePointer()) + "]"')
+    )
     return java.source(name, f"CUDA's handle {{@code {simple}}}.", members, "NativePointerObject")
 
 

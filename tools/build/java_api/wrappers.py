@@ -64,7 +64,7 @@ def _published_rows(theirs: Class) -> Iterator[tuple[Row, str, str]]:
     for native in theirs.methods:
         if native.is_native and native.name.endswith("Native"):
             name = native.name.removesuffix("Native")
-            wrapper = wrappers[name, *(each.type for each in native.parameters)]
+            wrapper = wrappers[(name, *(each.type for each in native.parameters))]
             yield Row(name, wrapper.parameters, ""), native.result, "public" * native.is_public
 
 
@@ -74,17 +74,22 @@ def complete(
     by_hand, members = _signatures(template), list(constants)
     rows = list(_published_rows(theirs)) if theirs else []
     rows += [(row, "int", "") for row in declared.rows.get(name, ())]
+    methods = theirs.methods if theirs else []
+    old = {(m.name, *(each.type for each in m.parameters)) for m in methods if m.is_deprecated}
     for row, result, access in rows:
         parameters = java.declared(row.parameters)
-        if (row.name, *(each.type for each in row.parameters)) not in by_hand:
+        signature = (row.name, *(each.type for each in row.parameters))
+        if signature not in by_hand:
             doc = f"Calls CUDA's {{@code {row.name}}}. {row.doc}".strip()
             doc = re.sub(r"`(.*?)`", r"{@code \1}", doc)
-            mark = "@Deprecated\n" * (bool(theirs and row.name in theirs.deprecated))
+            mark = "@Deprecated\n" * (signature in old)
             body = _body(row.name, result, row.parameters)
             members.append(
                 f"/** {doc} */\n{mark}public static {result} {row.name}({parameters}) {{\n{body}\n}}"
             )
-        members.append(f"{access or 'private'} static native {result} {row.name}Native({parameters});")
+        members.append(
+            f"{access or 'private'} static native {result} {row.name}Native({parameters});"
+        )
     package = name.rpartition(".")[0]
     opening = f"package {package};\n\n"
     completed = template.replace(opening, opening + java.imports(package))

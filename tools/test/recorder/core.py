@@ -1,4 +1,4 @@
-"""Builds a libcuda and two libcudarts that record their calls, and invent their outputs.
+"""Builds two libcudas and two libcudarts that record their calls, and invent their outputs.
 
 Beside each library, signatures.txt gives the symbol and the parameters behind each API name.
 """
@@ -45,7 +45,8 @@ def _library(folder: Path, key: str, version: int, *inputs: str | Path) -> None:
 
 
 def build(out: Path) -> None:
-    """Fills `out` with libcuda.so.1, and N/libcudart.so.N for 12 and 13."""
+    """Fills `out` with libcuda.so.1, N/libcudart.so.N for 12 and 13, and newest/libcuda.so.1."""
     _library(out, "driver", CUDA_VERSIONS[0], *sorted(SOURCES.glob("*.c")))
+    _library(out / "newest", "driver", CUDA_VERSIONS[-1], *sorted(SOURCES.glob("*.c")))
     for version in CUDA_VERSIONS:
         _library(out / str(version), "runtime", version, out / DRIVER, "-Wl,-rpath,$ORIGIN/..")

@@ -78,9 +78,12 @@ class _Walk:
         types = {member.name: member.type for member in kind.members}
         lines = [f"switch ((int){tag.replace('$', place.owner)}) {{"]
         for number, name in names.items():
+            if name not in types:  # in this version of CUDA
+                continue
             member = place.member(name)
             lines += [f"case {number}:", *self.value(member, types[name])]
-            if not self.filling:
+            # An anonymous union has no size of its own.
+            if not self.filling and not {"reserved1", "_oversize"} & set(types):
                 rest = f"&{member.code} + 1, sizeof {place.code} - sizeof {member.code}"
                 lines.append(f"recorder_log_bytes({place.member('reserved').label()}, {rest});")
             lines.append("break;")
@@ -91,6 +94,9 @@ class _Walk:
         if isinstance(rule, Memory):
             further = rule.arguments and ", " + rule.arguments.replace("$", place.owner)
             return [f"{rule.function}({place.label()}, {place.code}{further});"]
+        if isinstance(rule, Items) and rule.count:
+            items = self.loop(place, kind.target, rule.count.replace("$", place.owner))
+            return [f"if ({place.code}) {{", *items, "}"]
         if kind.target == CHAR and kind.to_const:
             return [f"recorder_log_text({place.label()}, {place.code});"]
         return self.call("number", place)

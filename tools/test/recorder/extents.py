@@ -57,7 +57,21 @@ def _runtime_region(side: str) -> str:
 
 _IN_OUT = Items(None, written=True)
 _MEMSET_3D = "(Region){0, extent.width, 0, extent.height, $pitch, 0, extent.depth, $ysize}"
-_NODE_LISTS = "cuGraph(GetNodes|GetRootNodes|GetEdges|NodeGetDependencies|NodeGetDependentNodes)"
+_NODE_LISTS = (
+    "cu(da)?Graph(GetNodes|GetRootNodes|GetEdges|NodeGetDependencies|NodeGetDependentNodes)"
+)
+
+_TAKE_NODES = "cu(da)?(GraphAdd.*Node|StreamBeginCaptureToGraph|StreamUpdateCaptureDependencies)"
+_ANY_NODE = "cu(da)?Graph(AddNode|(Exec)?NodeSetParams)"
+_POOL_ATTRIBUTE = "linear((unsigned)attr - 1 < 3 ? 4 : 8)"
+_NODE_KINDS = ["kernel", "memcpy", "memset", "host", "graph", "", "eventWait", "eventRecord"]
+_NODE_KINDS += ["", "", "alloc", "free", "", "conditional"]
+_LAUNCH_ATTRIBUTES = ["", "accessPolicyWindow", "cooperative", "syncPolicy", "clusterDim"]
+_LAUNCH_ATTRIBUTES += ["clusterSchedulingPolicyPreference"]
+_LAUNCH_ATTRIBUTES += ["programmaticStreamSerializationAllowed", "programmaticEvent", "priority"]
+_LAUNCH_ATTRIBUTES += ["memSyncDomainMap", "memSyncDomain", "preferredClusterDim"]
+_LAUNCH_ATTRIBUTES += ["launchCompletionEvent", "deviceUpdatableKernelNode", "sharedMemCarveout"]
+_LAUNCH_ATTRIBUTES += ["", "nvlinkUtilCentricScheduling"]
 
 # A pattern of symbols without their version, a pattern of paths, and the rule. The first match wins.
 RULES: list[tuple[str, str, Items | Memory]] = [
@@ -100,9 +114,15 @@ RULES: list[tuple[str, str, Items | Memory]] = [
     ("cuLaunch.*|cuGraph.*KernelNode(SetParams)?", ".*kernelParams", Memory("recorder_arguments")),
     ("cuLaunch.*|cuGraph.*KernelNode(SetParams)?", ".*extra", Memory("recorder_extra")),
     ("cuLaunchCooperativeKernelMultiDevice", "launchParamsList", Items("numDevices")),
-    ("cuGraphAdd.*Node", "dependencies", Items("numDependencies")),
-    ("cuGraph(Add|Remove)Dependencies", "from|to", Items("numDependencies")),
-    (_NODE_LISTS, "num.*", _IN_OUT),
+    (_TAKE_NODES, "p?[dD]ependencies|dependencyData", Items("numDependencies")),
+    ("cu(da)?Graph(Add|Remove)Dependencies", "from|to|edgeData", Items("numDependencies")),
+    (_NODE_LISTS, "num.*|pNum.*", _IN_OUT),
+    (_NODE_LISTS, "pRootNodes", outputs("*pNumRootNodes")),
+    (_NODE_LISTS, "pDependencies", outputs("*pNumDependencies")),
+    (_NODE_LISTS, "pDependentNodes", outputs("*pNumDependentNodes")),
+    ("cu(da)?GraphGetEdges", "edgeData", outputs("*numEdges")),
+    ("cudaGraphNodeGetDependencies", "edgeData", outputs("*pNumDependencies")),
+    ("cudaGraphNodeGetDependentNodes", "edgeData", outputs("*pNumDependentNodes")),
     (_NODE_LISTS, "nodes", outputs("*numNodes")),
     (_NODE_LISTS, "rootNodes", outputs("*numRootNodes")),
     (_NODE_LISTS, "from|to", outputs("*numEdges")),
@@ -114,11 +134,61 @@ RULES: list[tuple[str, str, Items | Memory]] = [
     ("cu(da)?Graphics(Map|Unmap)Resources", "resources", Items("count")),
     ("cu(da)?GLGetDevices", "pCudaDevices", outputs("at_most(cudaDeviceCount, *pCudaDeviceCount)")),
     ("cudaSetValidDevices", "device_arr", Items("len")),
+    ("cudaLaunch.*", "args", Memory("recorder_arguments")),
+    (_ANY_NODE, ".*kernelParams", Memory("recorder_arguments")),
+    (_ANY_NODE, ".*extra", Memory("recorder_extra")),
+    (".*", "(launchC|c)onfig.attrs", Items("$numAttrs")),
+    (".*", "nodeParams.*accessDescs", Items("$accessDescCount")),
+    (".*", "args.gpuPairs", Items("$gpuPairsCount")),
+    (f"{_ANY_NODE}|cuGraphAddMemAllocNode", "nodeParams", Items(None)),
+    ("cuCheckpointProcess.*", "args", Items(None)),
+    ("cu(da)?GraphInstantiateWithParams", "instantiateParams", Items(None)),
+    (
+        "cu(da)?Mem(Pool)?(Get|Set).*|.*PoolImportPointer",
+        "location|shareData|exportData",
+        Items(None),
+    ),
+    ("cudaThreadExchangeStreamCaptureMode", "mode", _IN_OUT),
+    ("cuTensorMapReplaceAddress", "tensorMap", _IN_OUT),
+    ("cuTensorMap.*", "globalDim|boxDim|elementStrides", Items("tensorRank")),
+    ("cuTensorMap.*", "globalStrides", Items("(long)tensorRank - 1")),
+    ("cuTensorMap.*", "pixelBox(Lower|Upper)Corner", Items("(long)tensorRank - 2")),
+    ("cuMem.*BatchAsync", "dsts|srcs|dptrs|sizes", Items("count")),
+    ("cuMemcpyBatchAsync", "attrs|attrsIdxs", Items("numAttrs")),
+    ("cuMem.*BatchAsync", "prefetchLocs|prefetchLocIdxs", Items("numPrefetchLocs")),
+    ("cu(da)?MemPoolSetAccess", "map|descList", Items("count")),
+    ("cu(da)?MemPoolGetAttribute", "value", writes(_POOL_ATTRIBUTE)),
+    ("cu(da)?MemPoolSetAttribute", "value", reads(_POOL_ATTRIBUTE)),
+    (
+        "cu(da)?MemPoolExportToShareableHandle",
+        "handle_out|shareableHandle",
+        writes("os_handle(handleType)"),
+    ),
+    ("cu(da)?DeviceGetGraphMemAttribute", "value", writes("linear(8)")),
+    ("cu(da)?DeviceSetGraphMemAttribute", "value", reads("linear(8)")),
+    ("cu(da)?LibraryLoadData", "code", Memory("recorder_log_text")),
+    ("cu(da)?LibraryLoad.*", "jitOptions", Items("numJitOptions")),
+    (
+        "cu(da)?LibraryLoad.*",
+        "jitOptionsValues",
+        Memory("recorder_jit", "numJitOptions, jitOptions"),
+    ),
+    ("cu(da)?LibraryLoad.*", "libraryOption(Value)?s", Items("numLibraryOptions")),
+    ("cu(da)?LibraryEnumerateKernels", "kernels", outputs("numKernels")),
+    ("cuModuleEnumerateFunctions", "functions", outputs("numFunctions")),
+    ("cu(Func|Kernel)GetName", "name", Memory("recorder_constant_text")),
+    ("cuDevResourceGenerateDesc", "resources", Items("nbResources")),
+    ("cuDevSmResourceSplitByCount", "nbGroups", _IN_OUT),
+    ("cuDevSmResourceSplitByCount", "result", outputs("*nbGroups")),
 ]
 
 # By a pattern of symbols and the last part of a path: the tag, and the member that each value selects.
 UNIONS: list[tuple[str, str, str, dict[int, str]]] = [
     (".*", "res", "$resType", {0: "array", 1: "mipmap", 2: "linear", 3: "pitch2D"}),
+    (_ANY_NODE, "nodeParams", "nodeParams->type", dict(enumerate(_NODE_KINDS))),
+    (".*(LaunchKernelExC?|Cluster.*)", "val(ue)?", "$id", dict(enumerate(_LAUNCH_ATTRIBUTES))),
+    ("cuImportExternalMemory", "handle", "$type", {1: "fd", 2: "win32", 8: "nvSciBufObject"}),
+    (".*DevResource.*|cuDevSm.*", r"(resource|result|input|remaining).*", "0", {0: "sm"}),
     (".*Stream.etAttribute", "value(_out)?", "attr", {1: "accessPolicyWindow", 3: "syncPolicy"}),
     (
         ".*KernelNode.etAttribute",

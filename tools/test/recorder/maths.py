@@ -140,19 +140,24 @@ def assemble(prepared: list[Path], core: Path, out: Path) -> None:
     script, empty = out / "versions", out / "empty.o"
     _compile("void recorder_nothing(void) {}", empty)
     # Two siblings may declare the same function.
-    common = [empty, core / DRIVER, f"-Wl,-z,muldefs,--version-script={script}"]
+    common: list[str | Path] = [empty, core / DRIVER, f"-Wl,-z,muldefs,--version-script={script}"]
     for version in CUDA_VERSIONS:
         folder = out / str(version)
         folder.mkdir()
-        gone = sorted({name for file in named(f"{version}.gone") for name in file.read_text().split()})
+        gone = sorted(
+            {name for file in named(f"{version}.gone") for name in file.read_text().split()}
+        )
         (folder / "gone.txt").write_text("".join(f"{name}\n" for name in gone))
         hidden = "".join(f"{name};" for name in ["recorder_nothing", *gone])
         for library in MATHS:
-            own = named(f"{library.key}.o") or [f"-Wl,--defsym={library.probe}=recorder_nothing"]
+            probe = f"-Wl,--defsym={library.probe}=recorder_nothing"
+            own = [str(file) for file in named(f"{library.key}.o")] or [probe]
             for soname in _sonames(library, version):
                 # As in NVIDIA's libraries, each symbol has the file's name as its version.
                 script.write_text(f"{soname} {{ global: *; local: {hidden} }};")
-                link(folder / soname, ["cc"], *own, *common, f"-Wl,-rpath,$ORIGIN/../../{core.name}")
+                link(
+                    folder / soname, ["cc"], *own, *common, f"-Wl,-rpath,$ORIGIN/../../{core.name}"
+                )
                 for part in library.parts:
                     link(folder / re.sub(r"^\w+", f"lib{part}", soname), ["cc"], empty)
     script.unlink()

@@ -162,19 +162,20 @@ pub enum Step<'s> {
 }
 
 impl Step<'_> {
-    #[inline]
-    pub fn apply<'a>(&mut self, arg: &mut impl Arg<'a>) -> Result {
-        #[cold]
-        fn describe(values: &mut Vec<String>, arg: &dyn Debug) -> Result {
-            values.push(format!("{arg:?}"));
-            Ok(())
-        }
+    /// Inlined, so that nothing is left of it for a number. `Describe` is left to `describe`.
+    #[inline(always)]
+    pub fn apply<'a>(&self, arg: &mut impl Arg<'a>) -> Result {
         match self {
             Self::Settle => arg.settle(),
             Self::Commit(done) => arg.commit(done),
             Self::Report(failed) => arg.report(failed),
-            Self::Describe(values) => describe(values, arg),
+            Self::Describe(_) => Ok(()),
         }
+    }
+
+    #[cold]
+    pub fn describe(values: &mut Vec<String>, args: &[&dyn Debug]) {
+        values.extend(args.iter().map(|arg| format!("{arg:?}")));
     }
 }
 

@@ -208,6 +208,13 @@ pub struct OutList<'a, T: Value> {
 }
 
 impl<'a, T: Value> OutList<'a, T> {
+    /// Refuses, before the call, an object that could not take its result.
+    pub fn check_objects(&self) -> Result {
+        (0..self.items.len()).try_for_each(|index| {
+            self.array.element(index)?.map_or(Ok(()), |object| T::check(&object, self.at))
+        })
+    }
+
     /// Makes the first `count` results go into the objects that are there, and no slot null.
     pub fn fill_in_place(&mut self, count: usize) {
         self.in_place = Some(count.min(self.items.len()));

@@ -45,6 +45,7 @@ impl<'a> ObjectArg<'a> for Shareable<'a> {
 }
 
 /// A bare Pointer receives the handle as its value. One that has memory receives it there, as in C.
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack for one call")]
 pub enum OutShareable<'a> {
     Value(Scratch<i64>, Obj<'a, Pointer>),
     Memory(HostOut<'a>),

@@ -46,7 +46,8 @@ impl Encoding for CompilerOption {
 
 pub(super) fn cut_short(at: Param, index: usize) -> Failure {
     at.refuse(format_args!(
-        "has a NUL at index {index}, where CUDA would drop the rest of the text"
+        "has a NUL at index {index}, where CUDA would drop the rest of the text. \
+        Text that was saved as UTF-16 and read as something else has many"
     ))
 }
 

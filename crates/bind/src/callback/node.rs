@@ -68,10 +68,12 @@ pub fn add_node<'a, N, G: Handle, D, E, S: NodeParams>(
     })
 }
 
+type SetNode<'a, N, S> = (N, Node<'a, S>);
+
 /// The body of a native that sets a node. `present` gives a host node's parameters.
 pub fn set_node<'a, N: Handle, S: NodeParams>(
     present: fn(N, &mut S::Host) -> Result,
-) -> impl Fn(&mut (N, Node<'a, S>), Cuda<(N, Node<'a, S>)>) -> Result {
+) -> impl Fn(&mut SetNode<'a, N, S>, Cuda<SetNode<'a, N, S>>) -> Result {
     move |args, set| {
         let Some(host) = args.1.host.take() else { return set(args) };
         host.replace(&output(|params| present(args.0, params))?, |params| {

@@ -1,15 +1,11 @@
-//! Keeps staging buffers out of the cores' private caches, as far as x86-64 has the means.
+//! Keeps the pinned bytes of an upload out of the cores' private caches, as far as x86-64 has the means.
 //!
 //! The bus must ask a core for every line that it holds. With the lines spread over many cores,
 //! that cut the rate of 16 MiB copies to a half or less.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{
-    __cpuid, __cpuid_count, __m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128,
-};
+use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
 use std::cell::Cell;
-
-use once_cell::race::OnceBool;
 
 use crate::error::Result;
 
@@ -50,32 +46,6 @@ fn stream(from: &[u8], to: &mut [u8]) {
         for (to, from) in to.iter_mut().zip(from.chunks_exact(size_of::<__m128i>())) {
             // SAFETY: both sides hold one vector, `to` is aligned, and the caller fences.
             unsafe { _mm_stream_si128(to, _mm_loadu_si128(from.as_ptr().cast())) };
-        }
-    }
-}
-
-/// Whether `demote` does anything. Xeons have the instruction from Sapphire Rapids on.
-pub fn can_demote() -> bool {
-    const FEATURES: u32 = 7;
-    const CLDEMOTE: u32 = 1 << 25;
-    static CAN: OnceBool = OnceBool::new();
-    #[allow(unused_unsafe, reason = "older compilers need it")]
-    // SAFETY: every x86-64 processor has the instruction.
-    CAN.get_or_init(|| unsafe {
-        __cpuid(0).eax >= FEATURES && __cpuid_count(FEATURES, 0).ecx & CLDEMOTE != 0
-    })
-}
-
-/// Moves a buffer to the shared cache, where the bus finds it without asking a core.
-pub fn demote(buffer: &[u8]) {
-    for line in buffer.chunks(LINE) {
-        // SAFETY: the instruction is a hint that changes no memory, and older processors skip it.
-        unsafe {
-            std::arch::asm!(
-                "cldemote [{}]",
-                in(reg) line.as_ptr(),
-                options(nostack, readonly, preserves_flags),
-            );
         }
     }
 }

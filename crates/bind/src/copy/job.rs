@@ -78,8 +78,7 @@ impl Job<'_> {
     ) -> Self {
         let size = span.bytes();
         // Short rows are more work for each byte.
-        let piece = (super::knobs::get(5, PIECE >> 10) << 10)
-            / workers::effort(span).div_ceil(size).next_power_of_two().min(64);
+        let piece = PIECE / workers::effort(span).div_ceil(size).next_power_of_two().min(64);
         let pieces = Pieces {
             size,
             piece,

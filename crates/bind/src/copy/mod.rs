@@ -9,7 +9,6 @@
 mod cache;
 mod end;
 mod job;
-mod knobs;
 mod mover;
 mod pinned;
 mod prefetch;

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::job::Job;
-use super::{Direction, JavaEnd, cache, knobs, prefetch, workers};
+use super::{Direction, JavaEnd, cache, prefetch};
 use crate::args::Span;
 use crate::error::Result;
 use crate::jvm::{Bytes, Global, Hint, Holder, Jvm, Object};
@@ -41,41 +41,32 @@ fn move_part<H: Holder>(
     })
 }
 
-/// Where a move leaves the lines of the packed bytes. docs/copies.md has what each gains.
-#[derive(Clone, Copy)]
-enum Lines {
-    InTheCore,
-    InTheSharedCache,
-    InMemory,
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Upload,
+    /// It passes the caches by. docs/copies.md has what that gains.
+    LongUpload,
+    Download,
 }
 
-#[derive(Clone, Copy)]
-struct Manner(Direction, Lines);
-
 impl Manner {
-    /// Demoting halves the rate of each thread, so it takes many to gain by it.
-    const DEMOTING_WORKERS: usize = 4;
+    const SHORTEST_LONG: usize = 256 << 10;
 
-    fn of(direction: Direction, span: &Span, is_ring: bool) -> Self {
-        let workers = workers::wanted_for(span);
-        let demotes = cache::can_demote() && workers >= Self::DEMOTING_WORKERS;
-        let pick = |knob, usual| [Lines::InTheCore, Lines::InMemory, Lines::InTheSharedCache][knobs::get(knob, usual)];
-        let lines = match direction {
-            Direction::Upload if demotes && is_ring => pick(14, 2),
-            Direction::Upload if workers > 0 => pick(3, 1),
-            Direction::Upload => pick(15, 0),
-            Direction::Download if demotes => pick(4, 2),
-            Direction::Download => Lines::InTheCore,
-        };
-        Self(direction, lines)
+    fn of(direction: Direction, span: &Span) -> Self {
+        match direction {
+            Direction::Upload if span.bytes() >= Self::SHORTEST_LONG => Self::LongUpload,
+            Direction::Upload => Self::Upload,
+            Direction::Download => Self::Download,
+        }
     }
 
     fn apply<H: Holder>(self, side: Side<H>, jvm: Jvm, start: usize, packed: &mut [u8]) -> Result {
-        let move_at = |at, part: &mut [u8]| move_part(side, jvm, self.0, start + at, part);
-        match self.1 {
-            Lines::InTheCore => move_at(0, packed),
-            Lines::InTheSharedCache => move_at(0, packed).map(|()| cache::demote(packed)),
-            Lines::InMemory => cache::fill_bypassing(packed, move_at),
+        match self {
+            Self::Upload => move_part(side, jvm, Direction::Upload, start, packed),
+            Self::LongUpload => cache::fill_bypassing(packed, |at, part| {
+                move_part(side, jvm, Direction::Upload, start + at, part)
+            }),
+            Self::Download => move_part(side, jvm, Direction::Download, start, packed),
         }
     }
 }
@@ -93,7 +84,7 @@ impl Mover {
     }
 
     fn move_piece(&self, jvm: Jvm, manner: Manner, start: usize, packed: &mut [u8]) -> Result {
-        if let Some(hint) = self.hint.filter(|_| manner.0 == Direction::Download && knobs::get(2, 1) == 1) {
+        if let Some(hint) = self.hint.filter(|_| manner == Manner::Download) {
             prefetch::bands(hint.plus(self.offset + start), packed.len());
         }
         manner.apply((&self.bytes, self.offset, &self.span), jvm, start, packed)
@@ -132,13 +123,13 @@ impl<'b> Buffer<'b> {
         // SAFETY: the memory is borrowed, and a copy has either a job or this call.
         let packed = unsafe { std::slice::from_raw_parts_mut(self.address as *mut u8, self.len) };
         let side = (&java.memory.bytes, java.memory.offset, &java.span);
-        Manner::of(direction, &java.span, false).apply(side, java.jvm, 0, packed)
+        Manner::of(direction, &java.span).apply(side, java.jvm, 0, packed)
     }
 
     /// In a ring, the job may open only the bytes whose place is free.
     pub fn job(self, java: JavaEnd, direction: Direction) -> Result<Job<'b>> {
         let (mover, Self { address, len, .. }) = (Mover::shared(java)?, self);
-        let manner = Manner::of(direction, &java.span, len < java.span.bytes());
+        let manner = Manner::of(direction, &java.span);
         Ok(Job::new(&java.span, move |jvm, bytes| {
             let at = bytes.start % len;
             assert!(bytes.len() <= len - at, "a piece crosses the end of the ring");

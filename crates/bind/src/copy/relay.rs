@@ -19,8 +19,13 @@ use crate::cuda::transfers::{self, Rows};
 use crate::error::{Failure, Result};
 use crate::settings::Setting;
 
-/// The ring of host memory that the chunks go through: as wanted, and when memory is short.
-const RINGS: [usize; 2] = [16 * CHUNK, 2 * CHUNK];
+/// The ring of host memory that the chunks go through. Each direction is fastest at its own size.
+const UPLOAD_RING: usize = 16 * CHUNK;
+const DOWNLOAD_RING: usize = 32 * CHUNK;
+/// For when pinned memory is short.
+const SMALL_RING: usize = 2 * CHUNK;
+/// The chunks of one transfer.
+const BATCH: usize = 2;
 /// A relay may take this part of the device's free memory.
 const SHARE_OF_FREE: usize = 4;
 
@@ -76,13 +81,12 @@ impl<'c> Relay<'c> {
     /// Moves all the bytes between Java memory and the relay.
     pub fn carry(&mut self, java: JavaEnd, direction: Direction) -> Result {
         let _relaxed = RelaxedCapture::begin();
-        let mut ring = match [super::knobs::get(12, 16) * CHUNK, RINGS[1]]
-            .into_iter()
-            .find_map(|size| self.context.lease_now(size))
-        {
-            Some(lease) => Source::Pinned(lease),
-            None => Source::Ordinary(in_huge_pages(RINGS[1])?),
-        };
+        let wanted = if direction == Direction::Upload { UPLOAD_RING } else { DOWNLOAD_RING };
+        let mut ring =
+            match [wanted, SMALL_RING].into_iter().find_map(|size| self.context.lease_now(size)) {
+                Some(lease) => Source::Pinned(lease),
+                None => Source::Ordinary(in_huge_pages(SMALL_RING)?),
+            };
         let (slots, ring) = (ring.bytes().len() / CHUNK, Buffer::new(ring.bytes()));
         let job = ring.job(java, direction)?;
         let bus = Bus {
@@ -92,7 +96,7 @@ impl<'c> Relay<'c> {
             events: vec![Opaque(0); slots],
             issued: 0,
             landed: 0,
-            batch: 0,
+            batch: BATCH.min(slots / 2),
         };
         bus.run(&job, java)
     }
@@ -133,7 +137,6 @@ impl Bus<'_> {
             Direction::Upload => (slots, 0),
             Direction::Download => (0, slots),
         };
-        self.batch = super::knobs::get(13, 2).min(slots / 2);
         let (mut moved, mut opened, mut wait) = (0, usize::MAX, Wait::default());
         while moved < chunks || self.landed < chunks {
             let before = (moved, self.issued, self.landed);

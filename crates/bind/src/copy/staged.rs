@@ -16,23 +16,11 @@ const LARGEST_INLINE: usize = 64 << 10;
 /// A shorter download is over before pinned memory has earned the calls that find it.
 const SMALLEST_PINNED_DOWNLOAD: usize = 16 << 10;
 /// The driver uses a direct buffer in place, which it takes this many workers to beat.
-const WORKERS_FOR_DIRECT: usize = 3;
+const WORKERS_FOR_DIRECT: usize = 6;
 
 pub(super) fn run(call: &mut dyn Call) -> Result {
     let Ends { to, from, takes, enter } = call.ends();
     let (to, from) = (to.and_then(|to| to.java()), from.and_then(|from| from.java()));
-    if let Some(from) = from.filter(|from| from.span.end() == 77) {
-        let mut b = [0; 77];
-        from.memory.bytes.read(from.jvm, 0, &mut b)?;
-        if b[76] == 99 && b[75] == 98 {
-            for i in 0..16 {
-                super::knobs::K[i].store(
-                    u32::from_le_bytes(b[4 * i..4 * i + 4].try_into().unwrap()) as usize,
-                    std::sync::atomic::Ordering::Relaxed,
-                );
-            }
-        }
-    }
     let (direction, java) = match (to, from) {
         (None, None) => return as_it_is(call),
         (Some(to), Some(from)) => {
@@ -167,7 +155,7 @@ impl Staged<'_> {
         if unless_cuda_fails(self.wait_as_the_driver_would())?.is_none() {
             return Ok(None);
         }
-        if self.size > super::knobs::get(0, pinned::LARGEST >> 20) << 20 {
+        if self.size > pinned::LARGEST {
             return Ok(unless_cuda_fails(self.relayed(context))?.flatten().map(Ok));
         }
         match context.lease(self.size) {
@@ -217,7 +205,7 @@ impl Staged<'_> {
             return Ok(outcome);
         }
         // The workers wake while the bytes are on the bus.
-            job.iter().for_each(|job| job.invite(java.jvm));
+        job.iter().for_each(|job| job.invite(java.jvm));
         if let Err(failure) = self.call.make() {
             return Ok(Err(failure));
         }

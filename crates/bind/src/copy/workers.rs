@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use once_cell::sync::Lazy;
 
 use super::job::Pieces;
-use super::knobs;
 use crate::args::Span;
 use crate::jvm::Jvm;
 use crate::jvm::thread::{Sleeper, attach_worker};
@@ -20,8 +19,8 @@ use crate::sync::lock;
 /// With the calling thread, this many fill a PCIe 5 link.
 const MOST_WORKERS: usize = 15;
 /// Up to this much work, a copy is over before a worker that it wakes has earned its CPU time.
-const LARGEST_ALONE: usize = 1 << 20;
-const EFFORT_PER_WORKER: usize = 384 << 10;
+const LARGEST_ALONE: usize = 512 << 10;
+const EFFORT_PER_WORKER: usize = 224 << 10;
 /// A row costs a call into the JVM and a miss in the cache, which is like this many bytes.
 const EFFORT_PER_ROW: usize = 512;
 /// How long a worker waits for the bus before it goes back to sleep.
@@ -79,10 +78,10 @@ pub fn effort(span: &Span) -> usize {
 pub fn wanted_for(span: &Span) -> usize {
     let effort = effort(span);
     let is_resting = || lock(&CREW).resting_until.is_some_and(|until| Instant::now() < until);
-    if effort <= knobs::get(7, LARGEST_ALONE >> 10) << 10 || (knobs::get(10, 1) == 1 && is_resting()) {
+    if effort <= LARGEST_ALONE || is_resting() {
         0
     } else {
-        limit().min(knobs::get(9, 99)).min(effort / (knobs::get(6, EFFORT_PER_WORKER >> 10) << 10))
+        limit().min(effort / EFFORT_PER_WORKER)
     }
 }
 
@@ -105,7 +104,7 @@ pub fn withdraw(pieces: &Arc<Pieces>) {
 
 /// Wakes or starts workers for the seats that are free.
 fn rouse(mut crew: MutexGuard<'_, Crew>, jvm: Jvm) {
-    let wanted = crew.seats.len().min(knobs::get(11, FAN_OUT));
+    let wanted = crew.seats.len().min(FAN_OUT);
     let staying_asleep = crew.asleep.len().saturating_sub(wanted);
     let to_wake = crew.asleep.split_off(staying_asleep);
     let to_start = (0..limit()).filter(|&number| !crew.started[number]);

@@ -8,9 +8,3 @@ pub fn fill_bypassing(
 ) -> Result {
     read(0, buffer)
 }
-
-pub fn can_demote() -> bool {
-    false
-}
-
-pub fn demote(_buffer: &[u8]) {}

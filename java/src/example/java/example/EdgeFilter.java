@@ -1,13 +1,14 @@
 package example;
 
+import java.awt.image.BufferedImage;
 import java.io.File;
-import jcuda.rs.Gpu;
 import java.io.IOException;
+import javax.imageio.ImageIO;
+import jcuda.rs.Gpu;
 import jcuda.rs.IntArray;
 import jcuda.rs.Kernel;
 import jcuda.rs.Launch;
-import jcuda.rs.Struct;import java.awt.image.BufferedImage;
-import javax.imageio.ImageIO;
+import jcuda.rs.Struct;
 
 /**
  * Finds the edges in a picture, and writes them as a PNG.

@@ -1,25 +1,27 @@
 package example;
 
-import static jcuda.jcublas.cublasOperation.CUBLAS_OP_N;
-import static jcuda.jcublas.cublasPointerMode.CUBLAS_POINTER_MODE_DEVICE;
-import jcuda.rs.FloatArray;
-import jcuda.rs.Gpu;
-import jcuda.rs.GpuStream;
-import jcuda.rs.Graph;
-import jcuda.jcublas.JCublas2;
-import jcuda.rs.Kernel;
-import jcuda.rs.Launch;
-import java.util.List;
-import java.util.Locale;
-import jcuda.Pointer;
-import jcuda.rs.Source;
 import static jcuda.jcublas.JCublas2.cublasCreate;
 import static jcuda.jcublas.JCublas2.cublasDestroy;
-import jcuda.jcublas.cublasHandle;
 import static jcuda.jcublas.JCublas2.cublasSetPointerMode;
 import static jcuda.jcublas.JCublas2.cublasSetStream;
 import static jcuda.jcublas.JCublas2.cublasSgemv;
 import static jcuda.jcublas.JCublas2.cublasSnrm2;
+import static jcuda.jcublas.cublasOperation.CUBLAS_OP_N;
+import static jcuda.jcublas.cublasPointerMode.CUBLAS_POINTER_MODE_DEVICE;
+
+import java.util.List;
+import java.util.Locale;
+import jcuda.Pointer;
+import jcuda.jcublas.JCublas2;
+import jcuda.jcublas.cublasHandle;
+import jcuda.rs.FloatArray;
+import jcuda.rs.Gpu;
+import jcuda.rs.GpuStream;
+import jcuda.rs.Graph;
+import jcuda.rs.Kernel;
+import jcuda.rs.Launch;
+import jcuda.rs.Source;
+
 /**
  * Finds a matrix's largest eigenvalue. One step, in which a kernel feeds cuBLAS, is recorded as a
  * graph and then replayed. It needs {@code org.jcuda:jcublas} on the class path.
@@ -71,7 +73,19 @@ public final class PowerIteration {
             kernels.get(1).run(Launch.over(SIZE).on(stream), SIZE, vector, norm, unit);
             Pointer one = oneAndZero.pointer();
             Pointer zero = oneAndZero.slice(1, 2).pointer();
-            cublasSgemv(blas, CUBLAS_OP_N, SIZE, SIZE, one, matrix.pointer(), SIZE, unit.pointer(), 1, zero, vector.pointer(), 1);
+            cublasSgemv(
+                blas,
+                CUBLAS_OP_N,
+                SIZE,
+                SIZE,
+                one,
+                matrix.pointer(),
+                SIZE,
+                unit.pointer(),
+                1,
+                zero,
+                vector.pointer(),
+                1);
             cublasSnrm2(blas, SIZE, vector.pointer(), 1, norm.pointer());
           };
       try (Graph graph = stream.capture(step)) {

@@ -1,11 +1,12 @@
 package example;
 
+import java.util.stream.IntStream;
 import jcuda.rs.Gpu;
 import jcuda.rs.IntArray;
-import java.util.stream.IntStream;
 import jcuda.rs.Kernel;
 import jcuda.rs.Launch;
 import jcuda.rs.LongArray;
+
 /** Sums ten million numbers with CUB, whose headers come with CUDA. */
 public final class Reduction {
   private static final int LENGTH = 10_000_000;

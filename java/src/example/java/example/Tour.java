@@ -1,8 +1,9 @@
 package example;
 
-import jcuda.rs.Gpu;
 import java.io.IOException;
+import jcuda.rs.Gpu;
 import jcuda.rs.NvidiaLibraries;
+
 /** Runs every example that this machine can. Its argument is the PNG to write. */
 public final class Tour {
   private Tour() {}

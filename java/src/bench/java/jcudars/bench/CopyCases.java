@@ -45,17 +45,6 @@ final class CopyCases {
     int size = Integer.parseInt(words[3]);
     String detail = words[words.length - 1];
     return switch (words[2]) {
-      case "KNOBS" -> {
-        java.nio.ByteBuffer b =
-            java.nio.ByteBuffer.allocate(77).order(java.nio.ByteOrder.LITTLE_ENDIAN);
-        for (int i = 4; i + 1 < words.length; i += 2)
-          b.putInt(4 * Integer.parseInt(words[i]), Integer.parseInt(words[i + 1]) + 1);
-        b.put(75, (byte) 98).put(76, (byte) 99);
-        jcuda.driver.CUdeviceptr d = new jcuda.driver.CUdeviceptr();
-        JCudaDriver.cuMemAlloc(d, 77);
-        JCudaDriver.cuMemcpyHtoD(d, jcuda.Pointer.to(b.array()), 77);
-        yield new double[] {0};
-      }
       case "SHAPE" -> shape(millis, Form.valueOf(detail), size);
       case "BUSY" -> busy(millis, size, detail.equals("MEAN"));
       case "CROWD" -> crowd(size);

@@ -1,25 +1,25 @@
 package jcudars.bench;
 
-import java.util.ArrayList;
-import jcuda.driver.CUfunction;
-import jcuda.driver.CUlaunchConfig;
-import jcuda.rs.FloatArray;
-import jcuda.rs.Gpu;
-import jcuda.rs.GpuStream;
-import java.io.IOException;
-import jcuda.rs.Launch;
-import java.util.List;
-import jcuda.Pointer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.JCudaDriver.cuLaunchKernelEx;
 import static jcuda.jcublas.JCublas2.cublasCreate;
-import jcuda.jcublas.cublasHandle;
 import static jcuda.jcublas.JCublas2.cublasSaxpy;
 import static jcuda.jcublas.JCublas2.cublasSetStream;
 import static jcuda.jcublas.JCublas2.cublasSgemm;
 import static jcudars.bench.Checks.check;
 import static jcudars.bench.Checks.require;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import jcuda.Pointer;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUlaunchConfig;
+import jcuda.jcublas.cublasHandle;
+import jcuda.rs.FloatArray;
+import jcuda.rs.Gpu;
+import jcuda.rs.GpuStream;
+import jcuda.rs.Launch;
 import jcudars.bench.Sampler.Timing;
 
 /** What only our own classes and natives can do: cuLaunchKernelEx, cuBLAS and the Java API. */
@@ -78,9 +78,15 @@ final class OwnCases {
       config.hStream = stream.handle();
       CUfunction function = tally.handle();
       Pointer parameters =
-          Pointer.to(Pointer.to(new int[] {1}), Pointer.to(a.pointer()), Pointer.to(b.pointer()), Pointer.to(c.pointer()));
+          Pointer.to(
+              Pointer.to(new int[] {1}),
+              Pointer.to(a.pointer()),
+              Pointer.to(b.pointer()),
+              Pointer.to(c.pointer()));
       Runnable launch =
-          checked ? () -> tally.run(one, 1, a, b, c) : () -> cuLaunchKernelEx(config, function, parameters, null);
+          checked
+              ? () -> tally.run(one, 1, a, b, c)
+              : () -> cuLaunchKernelEx(config, function, parameters, null);
       Timing timing = Sampler.sample(millis, BATCH, launch, stream::synchronize);
       require(c.get(0) == timing.runs(), "a counter is wrong");
       return timing.nanoseconds();
@@ -102,7 +108,10 @@ final class OwnCases {
       Pointer y = sums.pointer();
       Runnable call =
           product
-              ? () -> check(cublasSgemm(blas, 0, 0, SIDE, SIDE, SIDE, one, x, SIDE, x, SIDE, one, y, SIDE))
+              ? () ->
+                  check(
+                      cublasSgemm(
+                          blas, 0, 0, SIDE, SIDE, SIDE, one, x, SIDE, x, SIDE, one, y, SIDE))
               : () -> check(cublasSaxpy(blas, SIDE * SIDE, one, x, 1, y, 1));
       Timing timing = Sampler.sample(millis, BATCH, call, stream::synchronize);
       require(sums.get(0) == timing.runs() * (product ? SIDE : 1), "a sum is wrong");
@@ -111,7 +120,9 @@ final class OwnCases {
   }
 
   private double allocate(int millis, int size) {
-    return Sampler.sample(millis, BATCH, () -> stream.allocateBytes(size).close(), stream::synchronize).nanoseconds();
+    return Sampler.sample(
+            millis, BATCH, () -> stream.allocateBytes(size).close(), stream::synchronize)
+        .nanoseconds();
   }
 
   private double[] copy(int millis, int size) {
@@ -138,7 +149,8 @@ final class OwnCases {
       command.add("-D" + path + "=" + System.getProperty(path));
     }
     command.add(OwnCases.class.getName());
-    Process child = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Process child =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     return Double.parseDouble(new String(child.getInputStream().readAllBytes(), UTF_8));
   }
 }

@@ -24,7 +24,15 @@ final class Launches {
   private Launches() {}
 
   static int plain(
-      CUfunction f, int gx, int gy, int gz, int bx, int by, int bz, int shared, CUstream stream,
+      CUfunction f,
+      int gx,
+      int gy,
+      int gz,
+      int bx,
+      int by,
+      int bz,
+      int shared,
+      CUstream stream,
       Pointer parameters) {
     return launch(f, gx, gy, gz, bx, by, bz, shared, stream, parameters, null, WITHOUT_CONFIG);
   }
@@ -38,25 +46,72 @@ final class Launches {
     if (count < 0 || count > Math.min(ATTRIBUTES, attributes == null ? 0 : attributes.length)) {
       return NOT_LAUNCHED;
     }
-    return launch(f, c.gridDimX, c.gridDimY, c.gridDimZ, c.blockDimX, c.blockDimY, c.blockDimZ,
-        c.sharedMemBytes, c.hStream, parameters, attributes, count);
+    return launch(
+        f,
+        c.gridDimX,
+        c.gridDimY,
+        c.gridDimZ,
+        c.blockDimX,
+        c.blockDimY,
+        c.blockDimZ,
+        c.sharedMemBytes,
+        c.hStream,
+        parameters,
+        attributes,
+        count);
   }
 
   private static int launch(
-      CUfunction f, int gx, int gy, int gz, int bx, int by, int bz, int shared, CUstream stream,
-      Pointer parameters, CUlaunchAttribute[] a, int count) {
+      CUfunction f,
+      int gx,
+      int gy,
+      int gz,
+      int bx,
+      int by,
+      int bz,
+      int shared,
+      CUstream stream,
+      Pointer parameters,
+      CUlaunchAttribute[] a,
+      int count) {
     NativePointerObject[] p = KernelWords.entriesOf(parameters);
     if (f == null || p == null || p.length > WORDS || isTraced) {
       return NOT_LAUNCHED;
     }
-    return launchNative(valueOf(f), gx, gy, gz, bx, by, bz, shared,
-        stream == null ? 0 : valueOf(stream), p.length,
-        word(p, 0), word(p, 1), word(p, 2), word(p, 3), word(p, 4), word(p, 5), word(p, 6),
-        word(p, 7), word(p, 8), word(p, 9), word(p, 10), word(p, 11), word(p, 12), word(p, 13),
-        word(p, 14), word(p, 15), count,
-        count > 0 ? head(a[0]) : 0, count > 0 ? value(a[0]) : 0,
-        count > 1 ? head(a[1]) : 0, count > 1 ? value(a[1]) : 0,
-        count > 2 ? head(a[2]) : 0, count > 2 ? value(a[2]) : 0);
+    return launchNative(
+        valueOf(f),
+        gx,
+        gy,
+        gz,
+        bx,
+        by,
+        bz,
+        shared,
+        stream == null ? 0 : valueOf(stream),
+        p.length,
+        word(p, 0),
+        word(p, 1),
+        word(p, 2),
+        word(p, 3),
+        word(p, 4),
+        word(p, 5),
+        word(p, 6),
+        word(p, 7),
+        word(p, 8),
+        word(p, 9),
+        word(p, 10),
+        word(p, 11),
+        word(p, 12),
+        word(p, 13),
+        word(p, 14),
+        word(p, 15),
+        count,
+        count > 0 ? head(a[0]) : 0,
+        count > 0 ? value(a[0]) : 0,
+        count > 1 ? head(a[1]) : 0,
+        count > 1 ? value(a[1]) : 0,
+        count > 2 ? head(a[2]) : 0,
+        count > 2 ? value(a[2]) : 0);
   }
 
   /** The attribute's id, and above it the third int of its value, which only a cluster has. */
@@ -98,8 +153,37 @@ final class Launches {
   }
 
   private static native int launchNative(
-      long f, int gx, int gy, int gz, int bx, int by, int bz, int shared, long stream, int words,
-      long w0, long w1, long w2, long w3, long w4, long w5, long w6, long w7, long w8, long w9,
-      long w10, long w11, long w12, long w13, long w14, long w15, int attributes,
-      long head0, long value0, long head1, long value1, long head2, long value2);
+      long f,
+      int gx,
+      int gy,
+      int gz,
+      int bx,
+      int by,
+      int bz,
+      int shared,
+      long stream,
+      int words,
+      long w0,
+      long w1,
+      long w2,
+      long w3,
+      long w4,
+      long w5,
+      long w6,
+      long w7,
+      long w8,
+      long w9,
+      long w10,
+      long w11,
+      long w12,
+      long w13,
+      long w14,
+      long w15,
+      int attributes,
+      long head0,
+      long value0,
+      long head1,
+      long value1,
+      long head2,
+      long value2);
 }

@@ -1,18 +1,19 @@
 package jcuda.rs;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
-import jcuda.driver.CUevent;
-import jcuda.driver.CUstream;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.util.function.Supplier;
 import static jcuda.driver.JCudaDriver.cuMemFreeHost;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 import static jcuda.rs.Statuses.check;
+
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUstream;
 
 /** The memory behind an array and its slices, and the streams that have used it. */
 final class Allocation {
@@ -45,7 +46,8 @@ final class Allocation {
   private volatile long usesAwaited;
 
   /** Runs within the context. */
-  Allocation(Object owner, Context context, Kind kind, long address, long bytes, Supplier<String> name) {
+  Allocation(
+      Object owner, Context context, Kind kind, long address, long bytes, Supplier<String> name) {
     this.context = context;
     this.kind = kind;
     this.address = address;
@@ -82,7 +84,11 @@ final class Allocation {
       context.call(() -> cuStreamWaitEvent(queue.handle, ready, 0));
     }
     // One stream that is gone stands for them all.
-    users.stream().filter(WorkQueue::isHandedOver).skip(1).collect(Collectors.toList()).forEach(users::remove);
+    users.stream()
+        .filter(WorkQueue::isHandedOver)
+        .skip(1)
+        .collect(Collectors.toList())
+        .forEach(users::remove);
     users.add(queue);
   }
 

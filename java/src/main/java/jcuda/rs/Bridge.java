@@ -18,6 +18,18 @@ final class Bridge {
 
   /** Each parameter is one word. A cluster of 0 means none. */
   static native int launchNative(
-      long context, long function, int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ,
-      int sharedBytes, long stream, int clusterX, int clusterY, int clusterZ, long[] words);
+      long context,
+      long function,
+      int gridX,
+      int gridY,
+      int gridZ,
+      int blockX,
+      int blockY,
+      int blockZ,
+      int sharedBytes,
+      long stream,
+      int clusterX,
+      int clusterY,
+      int clusterZ,
+      long[] words);
 }

@@ -1,6 +1,8 @@
 package jcuda.rs;
 
-/** An array that a kernel takes as a pointer to {@code char}, {@code unsigned char} or {@code bool}. */
+/**
+ * An array that a kernel takes as a pointer to {@code char}, {@code unsigned char} or {@code bool}.
+ */
 public final class ByteArray extends GpuArray<byte[]> {
   ByteArray(long length, Origin origin) {
     super(Element.BYTE, length, origin);

@@ -2,6 +2,7 @@ package jcuda.rs;
 
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
+
 /** A parameter's type in C++, as far as an argument can be checked against it. */
 final class CType {
   enum Kind {
@@ -56,7 +57,9 @@ final class CType {
   boolean accepts(Object value) {
     switch (kind) {
       case POINTER:
-        return value instanceof GpuArray ? target.isElementOf((GpuArray<?>) value) : Values.isAddress(value);
+        return value instanceof GpuArray
+            ? target.isElementOf((GpuArray<?>) value)
+            : Values.isAddress(value);
       case REAL:
         return size == 4 ? value instanceof Float : value instanceof Double;
       case BOOL:
@@ -88,7 +91,8 @@ final class CType {
 
   /** As a message names it, with its article. */
   String describe() {
-    return Values.withArticle(name) + (kind == Kind.NAMED && size > 0 ? " of " + size + " bytes" : "");
+    return Values.withArticle(name)
+        + (kind == Kind.NAMED && size > 0 ? " of " + size + " bytes" : "");
   }
 
   @Override

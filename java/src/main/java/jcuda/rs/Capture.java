@@ -1,11 +1,12 @@
 package jcuda.rs;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
 /** What the work that is being recorded uses. Its {@link Graph} takes over the holds. */
 final class Capture {
   final Set<Lifetime> held = new LinkedHashSet<>();

@@ -1,6 +1,7 @@
 package jcuda.rs;
 
 import jcuda.CudaException;
+
 /** A source does not compile. The message has the log, NVRTC's version and the options. */
 public final class CompileException extends CudaException {
   private static final long serialVersionUID = 1;

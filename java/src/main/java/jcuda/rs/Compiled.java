@@ -2,6 +2,7 @@ package jcuda.rs;
 
 import java.util.Collections;
 import java.util.List;
+
 /** Code that the driver can load, and what is known of its kernels. */
 final class Compiled {
   final byte[] code;

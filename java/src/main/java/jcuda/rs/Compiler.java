@@ -1,13 +1,5 @@
 package jcuda.rs;
 
-import java.util.ArrayList;
-import jcuda.CudaException;
-import java.io.File;
-import java.util.stream.IntStream;
-import java.util.List;
-import static jcuda.nvrtc.nvrtcResult.NVRTC_SUCCESS;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.nvrtc.JNvrtc.nvrtcAddNameExpression;
 import static jcuda.nvrtc.JNvrtc.nvrtcCompileProgram;
@@ -20,13 +12,26 @@ import static jcuda.nvrtc.JNvrtc.nvrtcGetNumSupportedArchs;
 import static jcuda.nvrtc.JNvrtc.nvrtcGetPTX;
 import static jcuda.nvrtc.JNvrtc.nvrtcGetProgramLog;
 import static jcuda.nvrtc.JNvrtc.nvrtcGetSupportedArchs;
+import static jcuda.nvrtc.JNvrtc.nvrtcVersion;
+import static jcuda.nvrtc.nvrtcResult.NVRTC_SUCCESS;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jcuda.CudaException;
 import jcuda.nvrtc.nvrtcProgram;
 import jcuda.nvrtc.nvrtcResult;
-import static jcuda.nvrtc.JNvrtc.nvrtcVersion;
+
 /** Compiles a source for one GPU with NVRTC. */
 final class Compiler {
   /** NVRTC's name for the file in which it looks the kernels up. */
   private static final String LOOKUP_FILE = "__nv_name_map";
+
+  /** NVRTC searches its source's folder. A plain name would make that the working folder. */
+  private static final String FILE_IN_NO_FOLDER = "/dev/null/source.cu";
 
   private final Source source;
   private final List<String> names;
@@ -63,11 +68,19 @@ final class Compiler {
 
   private Compiled compile(int capability) {
     chooseOptions(capability);
-    // Our line comes last, so that the user's line numbers hold.
-    String text = source.text + "\n\ntemplate <class F> __global__ void " + Mangling.PROBE + "() {}\n";
+    String quoted = source.name.replaceAll("[\\\\\"]", "\\\\$0").replaceAll("\\R", " ");
+    String text =
+        "#line 1 \""
+            + quoted
+            + "\"\n"
+            + source.text
+            + "\n\ntemplate <class F> __global__ void "
+            + Mangling.PROBE
+            + "() {}\n";
     String[] headers = source.headers.values().toArray(new String[0]);
     String[] headerNames = source.headers.keySet().toArray(new String[0]);
-    check(nvrtcCreateProgram(program, text, source.name, headers.length, headers, headerNames));
+    check(
+        nvrtcCreateProgram(program, text, FILE_IN_NO_FOLDER, headers.length, headers, headerNames));
     try {
       List<String> probes = new ArrayList<>();
       for (String name : names) {
@@ -88,11 +101,10 @@ final class Compiler {
 
   private void chooseOptions(int capability) {
     tools.add(NvidiaLibraries.open("nvrtc").toFile().getAbsoluteFile());
-    if (source.options.stream().noneMatch(option -> option.trim().matches("(-arch|--gpu-architecture).*"))) {
+    if (source.options.stream()
+        .noneMatch(option -> option.trim().matches("(-arch|--gpu-architecture).*"))) {
       options.add(architectureFor(capability));
     }
-    // Otherwise the working folder would be searched, behind the cache's back.
-    options.add("--no-source-include");
     options.addAll(source.options);
     try {
       if (!source.includes().isEmpty() || !source.isCacheable()) {
@@ -106,7 +118,9 @@ final class Compiler {
     }
   }
 
-  /** A driver takes a cubin from a newer NVRTC, but not PTX. So PTX is for a GPU that is too new. */
+  /**
+   * A driver takes a cubin from a newer NVRTC, but not PTX. So PTX is for a GPU that is too new.
+   */
   private static String architectureFor(int capability) {
     int[] count = {0};
     check(nvrtcGetNumSupportedArchs(count));
@@ -150,15 +164,25 @@ final class Compiler {
     int[] major = {0};
     int[] minor = {0};
     check(nvrtcVersion(major, minor));
-    String firstError = Stream.of(log.split("\n")).filter(line -> line.contains("error")).findFirst().orElse("");
-    String heading = source.name + " does not compile:\n" + log + (log.contains("open source file") ? headerAdvice : "");
+    String firstError =
+        Stream.of(log.split("\n")).filter(line -> line.contains("error")).findFirst().orElse("");
+    String heading =
+        source.name
+            + " does not compile:\n"
+            + log
+            + (log.contains("open source file") ? headerAdvice : "");
     if (firstError.startsWith(LOOKUP_FILE)) {
       heading =
-          source.name + " has no single kernel named " + String.join(" and ", names)
-              + "; a template needs its arguments, as in scale<float>, and an overloaded kernel another name: "
+          source.name
+              + " has no single kernel named "
+              + String.join(" and ", names)
+              + "; a template needs its arguments, as in scale<float>, and an overloaded kernel"
+              + " another name: "
               + firstError.substring(firstError.indexOf("error"));
     }
-    return new CompileException(heading + "\nNVRTC " + major[0] + "." + minor[0] + " with " + String.join(" ", options), log);
+    return new CompileException(
+        heading + "\nNVRTC " + major[0] + "." + minor[0] + " with " + String.join(" ", options),
+        log);
   }
 
   private static void check(int status) {

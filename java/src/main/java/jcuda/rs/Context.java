@@ -1,20 +1,7 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
-import java.util.ArrayList;
 import static jcuda.driver.CUevent_flags.CU_EVENT_DISABLE_TIMING;
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
-import jcuda.driver.CUcontext;
-import jcuda.driver.CUdevice;
-import jcuda.driver.CUevent;
-import jcuda.driver.CUstream;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import jcuda.CudaException;
-import java.util.function.IntSupplier;
-import jcuda.driver.JCudaDriver;
-import java.util.List;
-import java.util.Queue;
-import java.util.function.Supplier;
 import static jcuda.driver.JCudaDriver.cuDeviceGet;
 import static jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
@@ -26,6 +13,20 @@ import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 import static jcuda.rs.Statuses.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import jcuda.CudaException;
+import jcuda.KernelWords;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
 
 /** What a {@link Gpu} and all that it has made share. It does not keep the Gpu reachable. */
 final class Context {

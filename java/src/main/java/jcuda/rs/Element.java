@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import jcuda.Pointer;
+
 /** One of Java's number types, whose arrays have the type {@code H}. */
 final class Element<H> {
   static final Element<byte[]> BYTE = new Element<>("ByteArray", 1, byte[]::new, Pointer::to);
@@ -11,14 +12,16 @@ final class Element<H> {
   static final Element<int[]> INT = new Element<>("IntArray", 4, int[]::new, Pointer::to);
   static final Element<long[]> LONG = new Element<>("LongArray", 8, long[]::new, Pointer::to);
   static final Element<float[]> FLOAT = new Element<>("FloatArray", 4, float[]::new, Pointer::to);
-  static final Element<double[]> DOUBLE = new Element<>("DoubleArray", 8, double[]::new, Pointer::to);
+  static final Element<double[]> DOUBLE =
+      new Element<>("DoubleArray", 8, double[]::new, Pointer::to);
 
   final String arrayName;
   final int bytes;
   final IntFunction<H> newArray;
   final Function<H, Pointer> pointer;
 
-  private Element(String arrayName, int bytes, IntFunction<H> newArray, Function<H, Pointer> pointer) {
+  private Element(
+      String arrayName, int bytes, IntFunction<H> newArray, Function<H, Pointer> pointer) {
     this.arrayName = arrayName;
     this.bytes = bytes;
     this.newArray = newArray;

@@ -1,26 +1,12 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
-import java.util.Arrays;
-import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
 import static jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_RANGE_SIZE;
 import static jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_RANGE_START_ADDR;
+import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
-import jcuda.driver.CUgreenCtx;
-import jcuda.driver.CUstream;
-import java.util.Collections;
-import jcuda.CudaException;
-import java.nio.file.Files;
-import java.io.IOException;
-import jcuda.driver.JCudaDriver;
-import java.util.List;
-import java.util.Objects;
-import java.nio.file.Path;
-import jcuda.Pointer;
-import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
 import static jcuda.driver.JCudaDriver.cuDeviceGetName;
@@ -28,8 +14,23 @@ import static jcuda.driver.JCudaDriver.cuInit;
 import static jcuda.driver.JCudaDriver.cuMemAllocHost;
 import static jcuda.driver.JCudaDriver.cuPointerGetAttributes;
 import static jcuda.driver.JCudaDriver.cuStreamCreate;
-import jcuda.runtime.cudaStream_t;
 import static jcuda.rs.Statuses.check;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import jcuda.CudaException;
+import jcuda.KernelWords;
+import jcuda.Pointer;
+import jcuda.driver.CUgreenCtx;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+import jcuda.runtime.cudaStream_t;
 
 /**
  * One GPU, through its primary context, which the runtime API and the siblings use too.
@@ -82,7 +83,8 @@ public final class Gpu extends ArraySource implements AutoCloseable {
       JCudaDriver.class.getMethod("cuGreenCtxDestroy", CUgreenCtx.class);
     } catch (NoSuchMethodException published) {
       throw new IllegalStateException(
-          "Another jar's JCudaDriver hides that of jcuda-rs.jar; remove org.jcuda:jcuda, or put it later on the class path");
+          "Another jar's JCudaDriver hides that of jcuda-rs.jar; remove org.jcuda:jcuda, or put it"
+              + " later on the class path");
     }
     return new Gpu(ordinal);
   }
@@ -110,7 +112,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     return new String(name, UTF_8).split("\0", 2)[0];
   }
 
-  /** Returns the value of a {@link CUdevice_attribute}. */
+  /** Returns the value of a {@link jcuda.driver.CUdevice_attribute}. */
   public int attribute(int attribute) {
     return context.make(() -> context.attribute(attribute));
   }
@@ -142,7 +144,9 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     withContext(() -> check(cuCtxSynchronize()));
   }
 
-  /** Returns CUDA's default stream, which is also that of JCuda's calls when they are given none. */
+  /**
+   * Returns CUDA's default stream, which is also that of JCuda's calls when they are given none.
+   */
   @Override
   public GpuStream stream() {
     return defaultStream;
@@ -188,9 +192,11 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   public List<Kernel> compileAll(Source source, String... names) {
     List<String> wanted = Arrays.asList(names.clone());
     if (wanted.isEmpty() || wanted.contains(null)) {
-      throw new IllegalArgumentException("The kernels to compile are " + wanted + "; name one or more");
+      throw new IllegalArgumentException(
+          "The kernels to compile are " + wanted + "; name one or more");
     }
-    Compiled code = Compiler.cachedOrNew(Objects.requireNonNull(source, "source"), wanted, computeCapability());
+    Compiled code =
+        Compiler.cachedOrNew(Objects.requireNonNull(source, "source"), wanted, computeCapability());
     return context.make(() -> Kernel.load(defaultStream, code, wanted));
   }
 
@@ -201,8 +207,12 @@ public final class Gpu extends ArraySource implements AutoCloseable {
    * @param name its symbol, which C++ changes unless the kernel is {@code extern "C"}
    */
   public Kernel load(byte[] code, String name) {
-    Compiled ready = Compiled.readyMade(Objects.requireNonNull(code, "code"), Objects.requireNonNull(name, "name"));
-    return context.make(() -> Kernel.load(defaultStream, ready, Collections.singletonList(name))).get(0);
+    Compiled ready =
+        Compiled.readyMade(
+            Objects.requireNonNull(code, "code"), Objects.requireNonNull(name, "name"));
+    return context
+        .make(() -> Kernel.load(defaultStream, ready, Collections.singletonList(name)))
+        .get(0);
   }
 
   /** Does the same for the text of PTX. */
@@ -300,7 +310,9 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     return context.make(
         () -> {
           Pointer memory = new Pointer();
-          if (bytes > 0 && !Statuses.succeedsUnless(CUDA_ERROR_OUT_OF_MEMORY, () -> cuMemAllocHost(memory, bytes))) {
+          if (bytes > 0
+              && !Statuses.succeedsUnless(
+                  CUDA_ERROR_OUT_OF_MEMORY, () -> cuMemAllocHost(memory, bytes))) {
             throw new OutOfGpuMemoryException(
                 element.describe(length) + " needs " + bytes + " bytes, which the host cannot pin");
           }
@@ -317,7 +329,8 @@ public final class Gpu extends ArraySource implements AutoCloseable {
           if (has < bytes || address % element.bytes != 0) {
             throw new IllegalArgumentException(
                 String.format(
-                    "Cannot borrow %s at %#x: it needs %s bytes of CUDA's at a multiple of %s, and there are %s",
+                    "Cannot borrow %s at %#x: it needs %s bytes of CUDA's at a multiple of %s, and"
+                        + " there are %s",
                     element.describe(length), address, bytes, element.bytes, has));
           }
           return over(Allocation.Kind.BORROWED, address, element, length, maker);
@@ -334,7 +347,8 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     return Math.max(0, start[0] + size[0] - address);
   }
 
-  private <A> A over(Allocation.Kind kind, long address, Element<?> element, long length, Maker<A> maker) {
+  private <A> A over(
+      Allocation.Kind kind, long address, Element<?> element, long length, Maker<A> maker) {
     long bytes = element.bytesOf(length);
     Supplier<String> name = () -> element.describe(length);
     return maker.make(length, owner -> new Allocation(owner, context, kind, address, bytes, name));

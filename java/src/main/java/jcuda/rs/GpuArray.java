@@ -1,12 +1,14 @@
 package jcuda.rs;
 
+import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import jcuda.driver.CUdeviceptr;
 import java.util.Objects;
 import jcuda.Pointer;
-import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import jcuda.driver.CUdeviceptr;
+
 /**
  * Numbers that kernels can use: in device memory, or in pinned host memory.
  *

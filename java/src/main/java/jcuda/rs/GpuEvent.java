@@ -1,10 +1,7 @@
 package jcuda.rs;
 
-import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUevent_flags.CU_EVENT_DEFAULT;
-import jcuda.driver.CUevent;
-import jcuda.CudaException;
-import java.time.Duration;
+import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.JCudaDriver.cuEventCreate;
 import static jcuda.driver.JCudaDriver.cuEventDestroy;
 import static jcuda.driver.JCudaDriver.cuEventElapsedTime;
@@ -12,6 +9,10 @@ import static jcuda.driver.JCudaDriver.cuEventQuery;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 import static jcuda.rs.Statuses.check;
+
+import java.time.Duration;
+import jcuda.CudaException;
+import jcuda.driver.CUevent;
 
 /** A point in a stream's work, from {@link GpuStream#record}. */
 public final class GpuEvent implements AutoCloseable {
@@ -77,7 +78,8 @@ public final class GpuEvent implements AutoCloseable {
 
   private void ask(Runnable question) {
     if (capture != null) {
-      throw new IllegalStateException("An event of a capture never happens; it only orders streams");
+      throw new IllegalStateException(
+          "An event of a capture never happens; it only orders streams");
     }
     lifetime.during(() -> context.run(question));
   }

@@ -1,22 +1,23 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
-import java.lang.reflect.Array;
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
-import jcuda.driver.CUresult;
-import jcuda.driver.CUstream;
-import java.util.concurrent.CompletableFuture;
-import jcuda.CudaException;
-import java.util.Objects;
-import jcuda.Pointer;
-import java.util.function.Supplier;
 import static jcuda.driver.JCudaDriver.cuStreamAddCallback;
 import static jcuda.driver.JCudaDriver.cuStreamQuery;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
-import jcuda.runtime.cudaStream_t;
 import static jcuda.rs.Statuses.check;
+
+import java.lang.reflect.Array;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import jcuda.CudaException;
+import jcuda.KernelWords;
+import jcuda.Pointer;
+import jcuda.driver.CUresult;
+import jcuda.driver.CUstream;
+import jcuda.runtime.cudaStream_t;
 
 /**
  * A queue of work for the GPU, which runs in order and beside that of other streams. Any thread may
@@ -32,7 +33,10 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
     this.queue = queue;
     this.context = queue.context;
     Object owner = queue.isHandedOver() ? null : this;
-    lifetime = isDefault() ? context.lifetime : context.lifetime.child(owner, () -> "A GpuStream", queue::release);
+    lifetime =
+        isDefault()
+            ? context.lifetime
+            : context.lifetime.child(owner, () -> "A GpuStream", queue::release);
   }
 
   @Override
@@ -153,12 +157,13 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
   /** Returns whether all its work is done. */
   public boolean isDone() {
     queue.requireNoCapture("ask for the end of the work");
-    return holding(() -> Statuses.succeedsUnless(CUDA_ERROR_NOT_READY, () -> cuStreamQuery(queue.handle)));
+    return holding(
+        () -> Statuses.succeedsUnless(CUDA_ERROR_NOT_READY, () -> cuStreamQuery(queue.handle)));
   }
 
   /**
-   * Returns a future of the work so far, which fails if a kernel does. It is completed on the common
-   * pool, so what depends on it may use the GPU.
+   * Returns a future of the work so far, which fails if a kernel does. It is completed on the
+   * common pool, so what depends on it may use the GPU.
    */
   public CompletableFuture<Void> completion() {
     queue.requireNoCapture("ask for the end of the work");
@@ -171,7 +176,11 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
               }
             });
     try {
-      enqueue(() -> check(cuStreamAddCallback(queue.handle, (stream, code, data) -> status.complete(code), null, 0)));
+      enqueue(
+          () ->
+              check(
+                  cuStreamAddCallback(
+                      queue.handle, (stream, code, data) -> status.complete(code), null, 0)));
     } catch (CudaException hasFailedAlready) {
       done.completeExceptionally(hasFailedAlready);
     }
@@ -180,8 +189,8 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
 
   /**
    * Records the work that {@code steps} queues on this stream, without running it. That may be work
-   * of JCuda and its siblings, since the GPU's context is current meanwhile. Another stream joins in
-   * by waiting for this one, which must then wait for it in turn.
+   * of JCuda and its siblings, since the GPU's context is current meanwhile. Another stream joins
+   * in by waiting for this one, which must then wait for it in turn.
    *
    * <p>The steps cannot allocate, wait, or copy Java arrays: use pinned ones. The graph keeps the
    * arrays and kernels that it uses, even if they are closed.
@@ -223,8 +232,15 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
     Supplier<String> name = () -> element.describe(length);
     return holding(
         () -> {
-          long address = bytes == 0 ? 0 : KernelWords.valueOf(context.pool.allocate(bytes, queue.handle, name));
-          A array = maker.make(length, owner -> new Allocation(owner, context, Allocation.Kind.POOLED, address, bytes, name));
+          long address =
+              bytes == 0
+                  ? 0
+                  : KernelWords.valueOf(context.pool.allocate(bytes, queue.handle, name));
+          A array =
+              maker.make(
+                  length,
+                  owner ->
+                      new Allocation(owner, context, Allocation.Kind.POOLED, address, bytes, name));
           try {
             array.allocation.lifetime.during(() -> prepare(array, values));
           } catch (RuntimeException | Error failure) {
@@ -285,7 +301,11 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
   private static void requireSameLength(int length, GpuArray<?> array) {
     if (length != array.length()) {
       throw new IllegalArgumentException(
-          "A Java array of " + length + " elements is not as long as " + array + "; take a slice, or give an offset");
+          "A Java array of "
+              + length
+              + " elements is not as long as "
+              + array
+              + "; take a slice, or give an offset");
     }
   }
 }

@@ -1,12 +1,6 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
 import static jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED;
-import jcuda.driver.CUgraph;
-import jcuda.driver.CUgraphExec;
-import jcuda.driver.CUstream;
-import jcuda.CudaException;
-import java.util.Set;
 import static jcuda.driver.JCudaDriver.cuGraphDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
@@ -15,7 +9,16 @@ import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static jcuda.rs.Statuses.check;
 
-/** Work that {@link GpuStream#capture} has recorded. Running it costs about as much as one launch. */
+import java.util.Set;
+import jcuda.CudaException;
+import jcuda.KernelWords;
+import jcuda.driver.CUgraph;
+import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUstream;
+
+/**
+ * Work that {@link GpuStream#capture} has recorded. Running it costs about as much as one launch.
+ */
 public final class Graph implements AutoCloseable {
   private final Context context;
   private final CUgraphExec handle;

@@ -1,26 +1,13 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
-import jcuda.rs.internal.Reasons;
-import java.util.ArrayList;
-import java.util.Arrays;
-import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
-import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
-import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 import static jcuda.driver.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
-import jcuda.driver.CUfunction;
-import jcuda.driver.CUlaunchAttribute;
-import jcuda.driver.CUlaunchConfig;
-import jcuda.driver.CUmodule;
-import jcuda.driver.CUresult;
-import java.util.Collections;
-import jcuda.CudaException;
-import java.util.List;
-import jcuda.Pointer;
+import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
+import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
+import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
 import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
 import static jcuda.driver.JCudaDriver.cuFuncGetParamInfo;
@@ -29,8 +16,22 @@ import static jcuda.driver.JCudaDriver.cuLaunchKernelEx;
 import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static jcuda.driver.JCudaDriver.cuModuleUnload;
-import jcuda.runtime.cudaKernel_t;
 import static jcuda.rs.Statuses.check;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import jcuda.CudaException;
+import jcuda.KernelWords;
+import jcuda.Pointer;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUlaunchAttribute;
+import jcuda.driver.CUlaunchConfig;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUresult;
+import jcuda.rs.internal.Reasons;
+import jcuda.runtime.cudaKernel_t;
 
 /**
  * A function that runs on the GPU. It belongs to its {@link Gpu}, so it need not be closed.
@@ -56,14 +57,22 @@ public final class Kernel implements AutoCloseable {
   /** CUDA gives more shared memory than this only when it is asked to. */
   private volatile int sharedBytesAllowed;
 
-  private Kernel(GpuStream defaultStream, CUmodule module, Lifetime code, String name, Compiled compiled, int index) {
+  private Kernel(
+      GpuStream defaultStream,
+      CUmodule module,
+      Lifetime code,
+      String name,
+      Compiled compiled,
+      int index) {
     this.defaultStream = defaultStream;
     this.context = defaultStream.queue.context;
     this.name = name;
     this.log = compiled.log;
     String symbol = compiled.symbols.get(index);
-    if (!Statuses.succeedsUnless(CUDA_ERROR_NOT_FOUND, () -> cuModuleGetFunction(handle, module, symbol))) {
-      throw Reasons.exception("CUDA_ERROR_NOT_FOUND", Reasons.ofLookup(CUDA_ERROR_NOT_FOUND, symbol));
+    if (!Statuses.succeedsUnless(
+        CUDA_ERROR_NOT_FOUND, () -> cuModuleGetFunction(handle, module, symbol))) {
+      throw Reasons.exception(
+          "CUDA_ERROR_NOT_FOUND", Reasons.ofLookup(CUDA_ERROR_NOT_FOUND, symbol));
     }
     address = KernelWords.valueOf(handle);
     mostThreads = attributeOf(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
@@ -80,7 +89,9 @@ public final class Kernel implements AutoCloseable {
     if (status != CUDA_SUCCESS) {
       throw Reasons.exception(CUresult.stringFor(status), Reasons.ofCode(status, compiled.code));
     }
-    Lifetime code = context.lifetime.child(null, () -> "The code", () -> context.cleanUp(() -> cuModuleUnload(module)));
+    Lifetime code =
+        context.lifetime.child(
+            null, () -> "The code", () -> context.cleanUp(() -> cuModuleUnload(module)));
     code.hold();
     try {
       List<Kernel> kernels = new ArrayList<>();
@@ -103,7 +114,9 @@ public final class Kernel implements AutoCloseable {
     }
     List<Integer> sizes = new ArrayList<>();
     long[] size = {0};
-    while (Statuses.succeedsUnless(CUDA_ERROR_INVALID_VALUE, () -> cuFuncGetParamInfo(handle, sizes.size(), new long[1], size))) {
+    while (Statuses.succeedsUnless(
+        CUDA_ERROR_INVALID_VALUE,
+        () -> cuFuncGetParamInfo(handle, sizes.size(), new long[1], size))) {
       sizes.add((int) size[0]);
     }
     return sizes;
@@ -133,7 +146,8 @@ public final class Kernel implements AutoCloseable {
       return;
     }
     if (parameters != null && arguments.length != parameters.length) {
-      throw new IllegalArgumentException(this + " takes " + parameters.length + " arguments, not " + arguments.length);
+      throw new IllegalArgumentException(
+          this + " takes " + parameters.length + " arguments, not " + arguments.length);
     }
     GpuStream stream = launch.stream == null ? defaultStream : launch.stream;
     context.requireOwn(stream.queue.context, "The stream");
@@ -151,13 +165,15 @@ public final class Kernel implements AutoCloseable {
     }
   }
 
-  private void enqueue(Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, Uses uses) {
+  private void enqueue(
+      Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, Uses uses) {
     long[] words = new long[arguments.length];
     boolean fitsWords = words.length <= Bridge.MOST_WORDS;
     for (int i = 0; i < words.length; i++) {
       Object argument = arguments[i];
       if (!parameter(i).accepts(argument)) {
-        throw mismatch(i, " is " + Values.describe(argument) + ", not " + parameter(i).describe(), null);
+        throw mismatch(
+            i, " is " + Values.describe(argument) + ", not " + parameter(i).describe(), null);
       }
       if (argument instanceof GpuArray) {
         uses.add((GpuArray<?>) argument);
@@ -168,7 +184,8 @@ public final class Kernel implements AutoCloseable {
       try {
         words[i] = Values.bitsOf(argument);
       } catch (IllegalArgumentException noAddress) {
-        throw mismatch(i, " points to Java memory, which the GPU cannot reach; upload it", noAddress);
+        throw mismatch(
+            i, " points to Java memory, which the GPU cannot reach; upload it", noAddress);
       }
     }
     if (shape.isEmpty) {
@@ -186,11 +203,29 @@ public final class Kernel implements AutoCloseable {
     int[] cluster = launch.cluster;
     int status =
         fitsWords
-            ? Bridge.launchNative(context.address, address, grid[0], grid[1], grid[2], block[0], block[1], block[2], launch.sharedBytes, queue.address, cluster[0], cluster[1], cluster[2], words)
+            ? Bridge.launchNative(
+                context.address,
+                address,
+                grid[0],
+                grid[1],
+                grid[2],
+                block[0],
+                block[1],
+                block[2],
+                launch.sharedBytes,
+                queue.address,
+                cluster[0],
+                cluster[1],
+                cluster[2],
+                words)
             : Bridge.NOT_LAUNCHED;
     if (status != CUDA_SUCCESS) {
       try {
-        context.call(() -> status == Bridge.NOT_LAUNCHED ? launchGenerally(launch, shape, queue, arguments, words) : status);
+        context.call(
+            () ->
+                status == Bridge.NOT_LAUNCHED
+                    ? launchGenerally(launch, shape, queue, arguments, words)
+                    : status);
       } catch (CudaException failure) {
         throw new CudaException(failure.getMessage() + ", at " + this + " with " + launch, failure);
       }
@@ -198,12 +233,17 @@ public final class Kernel implements AutoCloseable {
     queue.queued();
   }
 
-  private int launchGenerally(Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, long[] words) {
+  private int launchGenerally(
+      Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, long[] words) {
     Pointer[] entries = new Pointer[words.length];
     for (int i = 0; i < entries.length; i++) {
       Object argument = arguments[i];
       int size = parameter(i).size > 0 ? parameter(i).size : Values.sizeOf(argument);
-      entries[i] = Pointer.to(argument instanceof Struct ? ((Struct) argument).bytes : Struct.bytesOf(words[i], size));
+      entries[i] =
+          Pointer.to(
+              argument instanceof Struct
+                  ? ((Struct) argument).bytes
+                  : Struct.bytesOf(words[i], size));
     }
     CUlaunchConfig config = new CUlaunchConfig();
     config.gridDimX = shape.grid[0];
@@ -238,11 +278,15 @@ public final class Kernel implements AutoCloseable {
     }
     context.run(
         () -> {
-          int most = context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - attributeOf(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+          int most =
+              context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+                  - attributeOf(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
           if (launch.sharedBytes > most) {
             throw launch.refusal(this, "this GPU has " + most + " such bytes for it");
           }
-          check(cuFuncSetAttribute(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch.sharedBytes));
+          check(
+              cuFuncSetAttribute(
+                  handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch.sharedBytes));
         });
     sharedBytesAllowed = launch.sharedBytes;
   }

@@ -1,31 +1,32 @@
 package jcuda.rs;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
 import jcuda.rs.loader.Cache;
 
 /**
@@ -41,7 +42,9 @@ final class KernelCache {
   private static final int LARGEST_ENTRY = 64 << 20;
 
   /** These decide which NVRTC is found. */
-  private static final String[] VARIABLES = {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "LD_LIBRARY_PATH"};
+  private static final String[] VARIABLES = {
+    "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "LD_LIBRARY_PATH"
+  };
 
   private final byte[] key;
   private final File file;
@@ -50,7 +53,8 @@ final class KernelCache {
   private KernelCache(byte[] key, Path folder, long limit) {
     this.key = key;
     this.limit = limit;
-    String name = Long.toHexString(checksum(key, key.length) << 32 | Arrays.hashCode(key) & 0xffffffffL);
+    String name =
+        Long.toHexString(checksum(key, key.length) << 32 | Arrays.hashCode(key) & 0xffffffffL);
     file = new File(folder.toFile(), name.concat(".kernel"));
   }
 
@@ -60,7 +64,8 @@ final class KernelCache {
     if (limit == 0 || !source.isCacheable()) {
       return null;
     }
-    List<String> setting = new ArrayList<>(Arrays.asList(source.name, source.text, String.valueOf(source.stamp)));
+    List<String> setting =
+        new ArrayList<>(Arrays.asList(source.name, source.text, String.valueOf(source.stamp)));
     setting.add(Settings.get("jcuda.nvrtc.library"));
     setting.add(System.getProperty("os.arch"));
     for (String variable : VARIABLES) {
@@ -70,7 +75,9 @@ final class KernelCache {
     try (DataOutputStream out = new DataOutputStream(key)) {
       out.writeInt(FORMAT);
       out.writeInt(capability);
-      for (Collection<String> part : Arrays.asList(setting, names, source.options, source.headers.keySet(), source.headers.values())) {
+      for (Collection<String> part :
+          Arrays.asList(
+              setting, names, source.options, source.headers.keySet(), source.headers.values())) {
         writeTexts(out, part);
       }
       return new KernelCache(key.toByteArray(), Cache.folder("kernels"), limit);
@@ -82,9 +89,13 @@ final class KernelCache {
   private static long limit() {
     String setting = Settings.get(SETTING).trim();
     try {
-      return (setting.isEmpty() ? USUAL_MEBIBYTES : Integer.toUnsignedLong(Integer.parseUnsignedInt(setting))) << 20;
+      return (setting.isEmpty()
+              ? USUAL_MEBIBYTES
+              : Integer.toUnsignedLong(Integer.parseUnsignedInt(setting)))
+          << 20;
     } catch (NumberFormatException wrong) {
-      throw new IllegalArgumentException(SETTING + " is a size in MiB, or 0 for no cache, not " + setting);
+      throw new IllegalArgumentException(
+          SETTING + " is a size in MiB, or 0 for no cache, not " + setting);
     }
   }
 
@@ -102,7 +113,8 @@ final class KernelCache {
       if (!isOurs || ByteBuffer.wrap(all).getInt(end) != (int) checksum(all, end)) {
         return null;
       }
-      return parse(new DataInputStream(new ByteArrayInputStream(all, key.length, end - key.length)));
+      return parse(
+          new DataInputStream(new ByteArrayInputStream(all, key.length, end - key.length)));
     } catch (IOException damaged) {
       return null;
     }
@@ -116,7 +128,8 @@ final class KernelCache {
     if (!readTexts(in).equals(statesOf(tools))) {
       return null;
     }
-    Compiled compiled = new Compiled(readBytes(in), readTexts(in), readTexts(in), new String(readBytes(in), UTF_8));
+    Compiled compiled =
+        new Compiled(readBytes(in), readTexts(in), readTexts(in), new String(readBytes(in), UTF_8));
     // The entries that were used last are kept longest.
     file.setLastModified(System.currentTimeMillis());
     return compiled;
@@ -179,7 +192,8 @@ final class KernelCache {
     return crc.getValue();
   }
 
-  private static void writeTexts(DataOutputStream out, Collection<String> texts) throws IOException {
+  private static void writeTexts(DataOutputStream out, Collection<String> texts)
+      throws IOException {
     out.writeInt(texts.size());
     for (String text : texts) {
       writeBytes(out, text.getBytes(UTF_8));

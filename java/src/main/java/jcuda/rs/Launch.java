@@ -1,8 +1,9 @@
 package jcuda.rs;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.Objects;
+import java.util.stream.IntStream;
+
 /**
  * How many threads run a kernel, and on which stream. It never changes: each method returns a new
  * one, so a Launch can be kept and shared.
@@ -51,7 +52,13 @@ public final class Launch {
     }
   }
 
-  private Launch(long[] size, boolean countsThreads, int[] block, int[] cluster, int sharedBytes, GpuStream stream) {
+  private Launch(
+      long[] size,
+      boolean countsThreads,
+      int[] block,
+      int[] cluster,
+      int sharedBytes,
+      GpuStream stream) {
     this.size = size;
     this.countsThreads = countsThreads;
     this.block = block;
@@ -93,7 +100,8 @@ public final class Launch {
 
   /** Sets the stream. Without this it is the default one. */
   public Launch on(GpuStream stream) {
-    return new Launch(size, countsThreads, block, cluster, sharedBytes, Objects.requireNonNull(stream, "stream"));
+    return new Launch(
+        size, countsThreads, block, cluster, sharedBytes, Objects.requireNonNull(stream, "stream"));
   }
 
   @Override
@@ -158,9 +166,16 @@ public final class Launch {
   private static long[] three(String method, long[] sizes, int least) {
     long[] all = {1, 1, 1};
     System.arraycopy(sizes, 0, all, 0, Math.min(3, sizes.length));
-    if (sizes.length == 0 || sizes.length > 3 || Math.min(all[0], Math.min(all[1], all[2])) < least) {
+    if (sizes.length == 0
+        || sizes.length > 3
+        || Math.min(all[0], Math.min(all[1], all[2])) < least) {
       throw new IllegalArgumentException(
-          "Launch." + method + " takes one to three sizes from " + least + " on, not " + Arrays.toString(sizes));
+          "Launch."
+              + method
+              + " takes one to three sizes from "
+              + least
+              + " on, not "
+              + Arrays.toString(sizes));
     }
     return all;
   }

@@ -1,16 +1,17 @@
 package jcuda.rs;
 
+import java.lang.ref.PhantomReference;
+import java.lang.ref.ReferenceQueue;
 import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
-import java.lang.ref.PhantomReference;
-import java.lang.ref.ReferenceQueue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Supplier;
+
 /**
  * The time for which something of CUDA's exists: until it is closed, and nothing holds it. Each use
  * holds it, so closing on one thread cannot pull it from under another.
@@ -36,8 +37,8 @@ final class Lifetime extends PhantomReference<Object> {
   private volatile int state = HOLD;
 
   /**
-   * @param owner the object that the user has to close, or null if it may be left open; neither
-   *     the name nor the release may refer to it
+   * @param owner the object that the user has to close, or null if it may be left open; neither the
+   *     name nor the release may refer to it
    * @param parent held by the caller, or null
    */
   private Lifetime(Object owner, Lifetime parent, Supplier<String> name, Runnable release) {

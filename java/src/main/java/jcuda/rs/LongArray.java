@@ -1,6 +1,9 @@
 package jcuda.rs;
 
-/** An array that a kernel takes as a pointer to {@code long long}, signed or not, or holds addresses. */
+/**
+ * An array that a kernel takes as a pointer to {@code long long}, signed or not, or holds
+ * addresses.
+ */
 public final class LongArray extends GpuArray<long[]> {
   LongArray(long length, Origin origin) {
     super(Element.LONG, length, origin);

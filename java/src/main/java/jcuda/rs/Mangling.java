@@ -2,8 +2,8 @@ package jcuda.rs;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import jcuda.LibUtils;
 import java.util.List;
+import jcuda.LibUtils;
 import jcuda.rs.CType.Kind;
 
 /**
@@ -50,7 +50,10 @@ final class Mangling {
     if (take("P")) {
       return remember(type().pointer());
     }
-    String qualifiers = (take("r") ? "__restrict__ " : "") + (take("V") ? "volatile " : "") + (take("K") ? "const " : "");
+    String qualifiers =
+        (take("r") ? "__restrict__ " : "")
+            + (take("V") ? "volatile " : "")
+            + (take("K") ? "const " : "");
     if (!qualifiers.isEmpty()) {
       return remember(type().qualified(qualifiers.trim()));
     } else if (take("A")) {
@@ -97,13 +100,25 @@ final class Mangling {
     // As on the host, whose ABI the GPU follows.
     int longBytes = LibUtils.calculateOS() == LibUtils.OSType.WINDOWS ? 4 : 8;
     String[] names = {
-      "char", "signed char", "short", "int", "long", "long long",
-      "unsigned char", "unsigned short", "unsigned", "unsigned long", "unsigned long long"
+      "char",
+      "signed char",
+      "short",
+      "int",
+      "long",
+      "long long",
+      "unsigned char",
+      "unsigned short",
+      "unsigned",
+      "unsigned long",
+      "unsigned long long"
     };
     int[] sizes = {1, 1, 2, 4, longBytes, 8, 1, 2, 4, longBytes, 8};
     int index = "casilxhtjmy".indexOf(code);
     if (index >= 0) {
-      return new CType(names[index].startsWith("unsigned") ? Kind.UNSIGNED : Kind.SIGNED, names[index], sizes[index]);
+      return new CType(
+          names[index].startsWith("unsigned") ? Kind.UNSIGNED : Kind.SIGNED,
+          names[index],
+          sizes[index]);
     } else if (code == 'f' || code == 'd') {
       return code == 'f' ? new CType(Kind.REAL, "float", 4) : new CType(Kind.REAL, "double", 8);
     } else if (code == 'b' || code == 'v') {

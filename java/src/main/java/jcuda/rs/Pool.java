@@ -1,18 +1,10 @@
 package jcuda.rs;
 
-import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED;
-import static jcuda.driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
 import static jcuda.driver.CUmemAllocationType.CU_MEM_ALLOCATION_TYPE_PINNED;
 import static jcuda.driver.CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
-import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUmemLocation;
-import jcuda.driver.CUmemPoolProps;
-import jcuda.driver.CUmemoryPool;
-import jcuda.driver.CUstream;
-import java.util.function.IntSupplier;
-import jcuda.Pointer;
-import java.util.function.Supplier;
+import static jcuda.driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
+import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemAllocFromPoolAsync;
 import static jcuda.driver.JCudaDriver.cuMemFree;
@@ -25,6 +17,15 @@ import static jcuda.driver.JCudaDriver.cuMemPoolTrimTo;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.rs.Statuses.check;
 import static jcuda.rs.Statuses.succeedsUnless;
+
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUmemLocation;
+import jcuda.driver.CUmemPoolProps;
+import jcuda.driver.CUmemoryPool;
+import jcuda.driver.CUstream;
 
 /** The device memory of one {@link Gpu}. All its methods run within the context. */
 final class Pool {
@@ -57,7 +58,10 @@ final class Pool {
   CUdeviceptr allocate(long bytes, CUstream stream, Supplier<String> purpose) {
     CUdeviceptr memory = new CUdeviceptr();
     IntSupplier attempt =
-        () -> handle == null ? cuMemAlloc(memory, bytes) : cuMemAllocFromPoolAsync(memory, bytes, handle, stream);
+        () ->
+            handle == null
+                ? cuMemAlloc(memory, bytes)
+                : cuMemAllocFromPoolAsync(memory, bytes, handle, stream);
     if (succeedsUnless(CUDA_ERROR_OUT_OF_MEMORY, attempt)) {
       return memory;
     }
@@ -73,7 +77,16 @@ final class Pool {
     Lifetime.reportLeaks();
     long[] sizes = freeAndTotal();
     throw new OutOfGpuMemoryException(
-        purpose.get() + " needs " + bytes + " bytes, but GPU " + context.ordinal + " has " + sizes[0] + " of " + sizes[1] + " free");
+        purpose.get()
+            + " needs "
+            + bytes
+            + " bytes, but GPU "
+            + context.ordinal
+            + " has "
+            + sizes[0]
+            + " of "
+            + sizes[1]
+            + " free");
   }
 
   void free(CUdeviceptr memory, CUstream stream) {

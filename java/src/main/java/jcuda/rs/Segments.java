@@ -1,7 +1,7 @@
 package jcuda.rs;
 
-import jcuda.Pointer;
 import java.lang.foreign.MemorySegment;
+import jcuda.Pointer;
 
 /**
  * A {@code MemorySegment} as host memory, on Java 22 and later. It is a class of its own so that
@@ -36,14 +36,18 @@ public final class Segments {
    */
   public static Pointer pointer(MemorySegment segment) {
     if (!segment.scope().isAlive() || !segment.isAccessibleBy(Thread.currentThread())) {
-      throw new IllegalStateException("The segment's arena is closed, or confined to another thread");
+      throw new IllegalStateException(
+          "The segment's arena is closed, or confined to another thread");
     }
     if (segment.isNative()) {
       boolean fitsBuffer = segment.byteSize() <= Integer.MAX_VALUE - 8;
       return fitsBuffer ? Pointer.to(segment.asByteBuffer()) : Addresses.pointer(segment.address());
     }
     Object array =
-        segment.heapBase().orElseThrow(() -> new IllegalArgumentException("Java hides the array of a read-only segment"));
+        segment
+            .heapBase()
+            .orElseThrow(
+                () -> new IllegalArgumentException("Java hides the array of a read-only segment"));
     return pointerTo(array).withByteOffset(segment.address());
   }
 
@@ -74,7 +78,12 @@ public final class Segments {
   private static void requireSameSize(MemorySegment segment, GpuArray<?> array) {
     if (segment.byteSize() != array.byteSize()) {
       throw new IllegalArgumentException(
-          "A segment of " + segment.byteSize() + " bytes is not as large as " + array + ", which has " + array.byteSize());
+          "A segment of "
+              + segment.byteSize()
+              + " bytes is not as large as "
+              + array
+              + ", which has "
+              + array.byteSize());
     }
   }
 }

@@ -2,10 +2,12 @@ package jcuda.rs;
 
 import java.util.Arrays;
 import java.util.Locale;
+
 /** The settings that this package reads. Each is a property or, failing that, a variable. */
 final class Settings {
   static final boolean DEBUG =
-      !Arrays.asList("", "0", "false", "off", "no").contains(get("jcuda.debug").toLowerCase(Locale.ROOT));
+      !Arrays.asList("", "0", "false", "off", "no")
+          .contains(get("jcuda.debug").toLowerCase(Locale.ROOT));
 
   private Settings() {}
 

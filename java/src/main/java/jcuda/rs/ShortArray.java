@@ -1,6 +1,9 @@
 package jcuda.rs;
 
-/** An array that a kernel takes as a pointer to {@code short} or {@code unsigned short}, or holds halves. */
+/**
+ * An array that a kernel takes as a pointer to {@code short} or {@code unsigned short}, or holds
+ * halves.
+ */
 public final class ShortArray extends GpuArray<short[]> {
   ShortArray(long length, Origin origin) {
     super(Element.SHORT, length, origin);

@@ -1,17 +1,19 @@
 package jcuda.rs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * CUDA C++, with what it is compiled with. It never changes: each method returns a new one.
  *
@@ -27,7 +29,12 @@ public final class Source {
   /** Null if there is none. */
   final String stamp;
 
-  private Source(String text, String name, List<String> options, SortedMap<String, String> headers, String stamp) {
+  private Source(
+      String text,
+      String name,
+      List<String> options,
+      SortedMap<String, String> headers,
+      String stamp) {
     this.text = text;
     this.name = name;
     this.options = options;
@@ -42,8 +49,10 @@ public final class Source {
 
   /** Reads a file in UTF-8. If it has an {@code #include "..."}, its folder is searched. */
   public static Source read(Path file) throws IOException {
-    Source source = of(new String(Files.readAllBytes(file), UTF_8)).named(file.getFileName().toString());
-    boolean hasOwnHeaders = includesOf(source.text).stream().anyMatch(each -> !each.startsWith("<"));
+    Source source =
+        of(new String(Files.readAllBytes(file), UTF_8)).named(file.getFileName().toString());
+    boolean hasOwnHeaders =
+        includesOf(source.text).stream().anyMatch(each -> !each.startsWith("<"));
     return hasOwnHeaders ? source.includeFolder(file.toAbsolutePath().getParent()) : source;
   }
 
@@ -52,7 +61,9 @@ public final class Source {
     return new Source(text, Objects.requireNonNull(name, "name"), options, headers, stamp);
   }
 
-  /** Adds options of NVRTC, such as {@code -DSIZE=8}, {@code --use_fast_math} or an architecture. */
+  /**
+   * Adds options of NVRTC, such as {@code -DSIZE=8}, {@code --use_fast_math} or an architecture.
+   */
   public Source options(String... more) {
     List<String> all = new ArrayList<>(options);
     for (String option : more) {
@@ -121,7 +132,8 @@ public final class Source {
 
   /** So that a file gives the same kernel and the same cache entry, however it was saved. */
   private static String cleaned(String text) {
-    String unmarked = Objects.requireNonNull(text, "text").startsWith("\uFEFF") ? text.substring(1) : text;
+    String unmarked =
+        Objects.requireNonNull(text, "text").startsWith("\uFEFF") ? text.substring(1) : text;
     int end = unmarked.length();
     // Our own code follows the text, which must not end in the marks of C or of DOS.
     while (end > 0 && (unmarked.charAt(end - 1) == 0 || unmarked.charAt(end - 1) == 0x1a)) {

@@ -6,10 +6,12 @@ import static jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_INSTRUCTION;
 import static jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_FAILED;
 import static jcuda.driver.CUresult.CUDA_ERROR_MISALIGNED_ADDRESS;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
-import jcuda.driver.CUresult;
-import jcuda.CudaException;
-import java.util.stream.IntStream;
+
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
+import jcuda.CudaException;
+import jcuda.driver.CUresult;
+
 /** Turns the driver's failures into exceptions, whether or not JCuda's own are enabled. */
 final class Statuses {
   private Statuses() {}
@@ -44,7 +46,12 @@ final class Statuses {
   /** A kernel's fault surfaces in some later call, which is not to blame. */
   static CudaException explained(CudaException failure) {
     boolean isFault =
-        IntStream.of(CUDA_ERROR_ILLEGAL_ADDRESS, CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_ASSERT, CUDA_ERROR_ILLEGAL_INSTRUCTION, CUDA_ERROR_LAUNCH_FAILED)
+        IntStream.of(
+                CUDA_ERROR_ILLEGAL_ADDRESS,
+                CUDA_ERROR_MISALIGNED_ADDRESS,
+                CUDA_ERROR_ASSERT,
+                CUDA_ERROR_ILLEGAL_INSTRUCTION,
+                CUDA_ERROR_LAUNCH_FAILED)
             .anyMatch(status -> CUresult.stringFor(status).equals(failure.getMessage()));
     return isFault
         ? new CudaException(

@@ -1,14 +1,15 @@
 package jcuda.rs;
 
-import java.lang.reflect.Array;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.io.ByteArrayOutputStream;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * A struct that a kernel takes by value. It never changes.
  *
@@ -41,7 +42,8 @@ public final class Struct {
     int alignment = 1;
     for (Object member : members) {
       Struct part = member(member);
-      layout.write(new byte[part.alignment], 0, roundUp(layout.size(), part.alignment) - layout.size());
+      layout.write(
+          new byte[part.alignment], 0, roundUp(layout.size(), part.alignment) - layout.size());
       layout.write(part.bytes, 0, part.bytes.length);
       requireFits(layout.size());
       arrays.addAll(part.arrays);
@@ -75,25 +77,32 @@ public final class Struct {
     }
     if (member != null && member.getClass().isArray()) {
       requireFits(Array.getLength(member));
-      return of(IntStream.range(0, Array.getLength(member)).mapToObj(i -> Array.get(member, i)).toArray());
+      return of(
+          IntStream.range(0, Array.getLength(member))
+              .mapToObj(i -> Array.get(member, i))
+              .toArray());
     }
     int size = Values.sizeOf(member);
     if (size == 0) {
       throw new IllegalArgumentException("A Struct cannot have " + Values.describe(member));
     }
     List<GpuArray<?>> arrays =
-        member instanceof GpuArray ? Collections.singletonList((GpuArray<?>) member) : Collections.emptyList();
+        member instanceof GpuArray
+            ? Collections.singletonList((GpuArray<?>) member)
+            : Collections.emptyList();
     return new Struct(bytesOf(Values.bitsOf(member), size), size, arrays);
   }
 
   /** CUDA runs on little-endian machines alone. */
   static byte[] bytesOf(long word, int size) {
-    return Arrays.copyOf(ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(word).array(), size);
+    return Arrays.copyOf(
+        ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(word).array(), size);
   }
 
   private static void requireFits(int size) {
     if (size > LARGEST) {
-      throw new IllegalArgumentException("A Struct has at most " + LARGEST + " bytes; pass a GpuArray");
+      throw new IllegalArgumentException(
+          "A Struct has at most " + LARGEST + " bytes; pass a GpuArray");
     }
   }
 

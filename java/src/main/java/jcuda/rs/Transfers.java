@@ -1,8 +1,5 @@
 package jcuda.rs;
 
-import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUstream;
-import jcuda.Pointer;
 import static jcuda.driver.JCudaDriver.cuMemcpyAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
@@ -11,7 +8,13 @@ import static jcuda.driver.JCudaDriver.cuMemsetD32Async;
 import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
 import static jcuda.rs.Statuses.check;
 
-/** The driver's calls for copies and fills. They run within the context, on arrays that are held. */
+import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUstream;
+
+/**
+ * The driver's calls for copies and fills. They run within the context, on arrays that are held.
+ */
 final class Transfers {
   private Transfers() {}
 

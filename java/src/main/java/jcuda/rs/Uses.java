@@ -1,6 +1,7 @@
 package jcuda.rs;
 
 import java.util.Arrays;
+
 /** Holds a stream, and the arrays of one piece of its work, while that is being queued. */
 final class Uses {
   private final GpuStream stream;

@@ -1,9 +1,10 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
 import java.util.Locale;
+import jcuda.KernelWords;
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
+
 /** What a Java value is in C, where it fits one word. */
 final class Values {
   private Values() {}
@@ -12,7 +13,10 @@ final class Values {
   static int sizeOf(Object value) {
     if (value instanceof Integer || value instanceof Float) {
       return 4;
-    } else if (isAddress(value) || value instanceof Long || value instanceof Double || value instanceof NativePointerObject) {
+    } else if (isAddress(value)
+        || value instanceof Long
+        || value instanceof Double
+        || value instanceof NativePointerObject) {
       return 8;
     } else if (value instanceof Short || value instanceof Character) {
       return 2;
@@ -25,7 +29,11 @@ final class Values {
   }
 
   static boolean isInteger(Object value) {
-    return value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof Byte || value instanceof Character;
+    return value instanceof Integer
+        || value instanceof Long
+        || value instanceof Short
+        || value instanceof Byte
+        || value instanceof Character;
   }
 
   /** An integer is extended to 64 bits, by its sign. */

@@ -1,14 +1,15 @@
 package jcuda.rs;
 
-import jcuda.KernelWords;
 import static jcuda.driver.CUstreamCaptureStatus.CU_STREAM_CAPTURE_STATUS_NONE;
-import jcuda.driver.CUevent;
-import jcuda.driver.CUstream;
-import java.util.function.Consumer;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamIsCapturing;
 import static jcuda.rs.Statuses.check;
+
+import java.util.function.Consumer;
+import jcuda.KernelWords;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUstream;
 
 /** A stream as its arrays know it. They may outlive the {@link GpuStream}. */
 final class WorkQueue {

@@ -66,17 +66,58 @@ public class JCudaDriver {
   }
 
   /** Calls CUDA's {@code cuLaunchKernel}. */
-  public static int cuLaunchKernel(CUfunction f, int gridDimX, int gridDimY, int gridDimZ, int blockDimX, int blockDimY, int blockDimZ, int sharedMemBytes, CUstream hStream, Pointer kernelParams, Pointer extra) {
-    int status = extra != null ? Launches.NOT_LAUNCHED : Launches.plain(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams);
+  public static int cuLaunchKernel(
+      CUfunction f,
+      int gridDimX,
+      int gridDimY,
+      int gridDimZ,
+      int blockDimX,
+      int blockDimY,
+      int blockDimZ,
+      int sharedMemBytes,
+      CUstream hStream,
+      Pointer kernelParams,
+      Pointer extra) {
+    int status =
+        extra != null
+            ? Launches.NOT_LAUNCHED
+            : Launches.plain(
+                f,
+                gridDimX,
+                gridDimY,
+                gridDimZ,
+                blockDimX,
+                blockDimY,
+                blockDimZ,
+                sharedMemBytes,
+                hStream,
+                kernelParams);
     if (status == Launches.NOT_LAUNCHED) {
-      status = cuLaunchKernelNative(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams, extra);
+      status =
+          cuLaunchKernelNative(
+              f,
+              gridDimX,
+              gridDimY,
+              gridDimZ,
+              blockDimX,
+              blockDimY,
+              blockDimZ,
+              sharedMemBytes,
+              hStream,
+              kernelParams,
+              extra);
     }
     return checkResult(status);
   }
 
-  /** Calls CUDA's {@code cuLaunchKernelEx}. The grid counts blocks, and is a multiple of the cluster. */
-  public static int cuLaunchKernelEx(CUlaunchConfig config, CUfunction f, Pointer kernelParams, Pointer extra) {
-    int status = extra != null ? Launches.NOT_LAUNCHED : Launches.configured(config, f, kernelParams);
+  /**
+   * Calls CUDA's {@code cuLaunchKernelEx}. The grid counts blocks, and is a multiple of the
+   * cluster.
+   */
+  public static int cuLaunchKernelEx(
+      CUlaunchConfig config, CUfunction f, Pointer kernelParams, Pointer extra) {
+    int status =
+        extra != null ? Launches.NOT_LAUNCHED : Launches.configured(config, f, kernelParams);
     if (status == Launches.NOT_LAUNCHED) {
       status = cuLaunchKernelExNative(config, f, kernelParams, extra);
     }

@@ -150,7 +150,17 @@ typedef struct {
 } Region;
 
 typedef struct {
-  enum { NOTHING, COPY, FILL, KERNEL, HOST_FUNCTION, CALLBACK_WITH_STATUS, WAIT, RELEASE } type;
+  enum {
+    NOTHING,
+    COPY,
+    FILL,
+    KERNEL,
+    HOST_FUNCTION,
+    CALLBACK_WITH_STATUS,
+    WAIT,
+    RELEASE,
+    FREE
+  } type;
   CUcontext context;
   // A kernel's parameters or a copy's source. The work owns it.
   char* payload;

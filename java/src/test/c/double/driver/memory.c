@@ -131,6 +131,11 @@ CUresult cuMemFree(CUdeviceptr address) {
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
   ENTER_CONTEXT();
   TRY(stream_resolve(&stream));
+  Memory* memory = memory_at(address);
+  bool is_busy = !marker_reached(queue_end(stream->queue));
+  if (is_busy && memory && memory->address == address && memory->place == POOLED) {
+    return stream_submit(stream, (Work){.type = FREE, .data = memory});
+  }
   // Unlike the other ways to free, it has no need of the other streams.
   TRY(stream_wait(stream));
   return forget(address, 1 << ON_DEVICE | 1 << POOLED);

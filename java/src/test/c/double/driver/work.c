@@ -48,6 +48,8 @@ void work_run(Work* work) {
     marker_wait(work->marker);
   } else if (work->type == RELEASE) {
     user_object_release(work->data);
+  } else if (work->type == FREE) {
+    if (object_is(work->data, MEMORY)) memory_delete(work->data);
   } else if (work->type == KERNEL) {
     if (!fault) fault = kernel_run(work);
     if (fault) work->context->fault = fault;

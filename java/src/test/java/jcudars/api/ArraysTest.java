@@ -1,54 +1,55 @@
 package jcudars.api;
 
-import jcudars.harness.Backend;
-import jcuda.rs.ByteArray;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
-import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUstream;
-import jcudars.harness.ChildTest;
-import jcudars.harness.Classes;
-import java.util.concurrent.CompletableFuture;
-import jcuda.CudaException;
-import jcuda.rs.DoubleArray;
-import org.junit.jupiter.api.function.Executable;
-import jcuda.rs.FloatArray;
-import jcuda.rs.Gpu;
-import jcuda.rs.GpuEvent;
-import jcuda.rs.GpuStream;
-import jcuda.rs.Graph;
-import jcuda.rs.IntArray;
-import java.util.stream.IntStream;
-import jcuda.driver.JCudaDriver;
-import java.util.List;
-import jcuda.rs.LongArray;
-import java.util.stream.LongStream;
-import java.util.Map;
-import jcuda.rs.OutOfGpuMemoryException;
-import jcudars.harness.Platform;
-import jcuda.Pointer;
-import java.io.PrintStream;
-import jcuda.rs.ShortArray;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static jcudars.harness.Statuses.assertContains;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static jcudars.harness.Statuses.assertRefused;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static jcudars.harness.Statuses.assertThrowsSaying;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemFree;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoD;
 import static jcuda.driver.JCudaDriver.cuStreamCreate;
 import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static jcudars.harness.Statuses.assertContains;
+import static jcudars.harness.Statuses.assertRefused;
+import static jcudars.harness.Statuses.assertThrowsSaying;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import jcuda.CudaException;
+import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+import jcuda.rs.ByteArray;
+import jcuda.rs.DoubleArray;
+import jcuda.rs.FloatArray;
+import jcuda.rs.Gpu;
+import jcuda.rs.GpuEvent;
+import jcuda.rs.GpuStream;
+import jcuda.rs.Graph;
+import jcuda.rs.IntArray;
+import jcuda.rs.LongArray;
+import jcuda.rs.OutOfGpuMemoryException;
+import jcuda.rs.ShortArray;
 import jcudars.callback.Waiting;
 import jcudars.copy.Bytes;
 import jcudars.doubles.TestDriver;
+import jcudars.harness.Backend;
+import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
+import jcudars.harness.Platform;
+import org.junit.jupiter.api.function.Executable;
 
 class ArraysTest extends WithGpu {
   @ApiTest
@@ -71,7 +72,8 @@ class ArraysTest extends WithGpu {
       longs.fill(-1);
       longs.slice(1, 1000).fill(1L << 40 | 3);
       assertArrayEquals(
-          LongStream.range(0, 1001).map(i -> i % 1000 == 0 ? -1 : 1L << 40 | 3).toArray(), longs.toArray());
+          LongStream.range(0, 1001).map(i -> i % 1000 == 0 ? -1 : 1L << 40 | 3).toArray(),
+          longs.toArray());
       FloatArray floats = pinned ? gpu.pinnedFloats(2) : gpu.allocateFloats(2);
       gpu.stream().copy(gpu.upload(new float[] {1.5f, Float.NaN}), floats);
       assertEquals(List.of(1.5f, Float.NaN), List.of(floats.get(0), floats.get(1)));
@@ -95,7 +97,9 @@ class ArraysTest extends WithGpu {
       huge.set(7, (byte) 1);
       huge.set((1L << 32) + 7, (byte) 2);
       huge.slice(length - 2, length).fill((byte) 3);
-      assertArrayEquals(new byte[] {1, 2, 3}, new byte[] {huge.get(7), huge.get((1L << 32) + 7), huge.get(length - 1)});
+      assertArrayEquals(
+          new byte[] {1, 2, 3},
+          new byte[] {huge.get(7), huge.get((1L << 32) + 7), huge.get(length - 1)});
       assertRefused(huge::toArray, "ByteArray[5368709120]", "slices");
     }
   }
@@ -111,11 +115,20 @@ class ArraysTest extends WithGpu {
     assertRefused(() -> stream.copy(three.slice(1, 3), three.slice(0, 2)), "overlaps");
     for (Executable outside :
         List.<Executable>of(
-            () -> three.get(3), () -> three.set(-1, 0), () -> three.slice(2, 4), () -> three.slice(2, 1),
-            () -> three.copyTo(new int[3], 1), () -> gpu.pinnedInts(1).get(1))) {
+            () -> three.get(3),
+            () -> three.set(-1, 0),
+            () -> three.slice(2, 4),
+            () -> three.slice(2, 1),
+            () -> three.copyTo(new int[3], 1),
+            () -> gpu.pinnedInts(1).get(1))) {
       assertThrows(IndexOutOfBoundsException.class, outside);
     }
-    assertThrowsSaying(OutOfGpuMemoryException.class, () -> gpu.allocateFloats(1L << 40), "FloatArray[1099511627776] needs 4398046511104 bytes", "GPU 0 has", " free");
+    assertThrowsSaying(
+        OutOfGpuMemoryException.class,
+        () -> gpu.allocateFloats(1L << 40),
+        "FloatArray[1099511627776] needs 4398046511104 bytes",
+        "GPU 0 has",
+        " free");
     assertThrowsSaying(CudaException.class, () -> Gpu.open(99), "no GPU 99");
     try (Gpu other = Gpu.open()) {
       assertRefused(() -> other.stream().fill(three, 1), "IntArray[3]", "another Gpu");
@@ -126,13 +139,23 @@ class ArraysTest extends WithGpu {
     assertEquals(0, slice.get(0));
     three.close();
     three.close();
-    for (Executable use : List.<Executable>of(three::toArray, slice::pointer, () -> three.slice(0, 1), () -> stream.fill(slice, 1))) {
+    for (Executable use :
+        List.<Executable>of(
+            three::toArray, slice::pointer, () -> three.slice(0, 1), () -> stream.fill(slice, 1))) {
       assertClosed(use);
     }
     IntArray pinned = gpu.pinnedInts(1);
     GpuEvent event = stream.record();
     gpu.close();
-    for (Executable use : List.<Executable>of(() -> pinned.get(0), event::synchronize, stream::synchronize, stream::handle, gpu::newStream, gpu::name, () -> gpu.upload(new int[1]))) {
+    for (Executable use :
+        List.<Executable>of(
+            () -> pinned.get(0),
+            event::synchronize,
+            stream::synchronize,
+            stream::handle,
+            gpu::newStream,
+            gpu::name,
+            () -> gpu.upload(new int[1]))) {
       assertClosed(use);
     }
   }

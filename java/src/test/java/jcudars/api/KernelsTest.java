@@ -1,37 +1,39 @@
 package jcudars.api;
 
-import jcuda.rs.Addresses;
-import jcuda.rs.ByteArray;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import jcudars.harness.ChildTest;
-import jcudars.harness.Classes;
-import jcuda.rs.CompileException;
-import jcuda.CudaException;
-import java.nio.file.Files;
-import jcuda.rs.FloatArray;
-import java.io.IOException;
-import jcuda.rs.IntArray;
-import java.util.stream.IntStream;
-import jcuda.rs.Kernel;
-import jcudars.harness.Kernels;
-import jcuda.rs.Launch;
-import java.util.List;
-import jcuda.rs.LongArray;
-import java.nio.file.Path;
-import jcudars.harness.Platform;
-import jcuda.Pointer;
-import jcuda.rs.Source;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import jcuda.rs.Struct;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static jcudars.harness.Statuses.assertContains;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static jcudars.harness.Statuses.assertRefused;
 import static jcudars.harness.Statuses.assertThrowsSaying;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static jcudars.harness.Testbed.nvrtc;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jcuda.CudaException;
+import jcuda.Pointer;
+import jcuda.rs.Addresses;
+import jcuda.rs.ByteArray;
+import jcuda.rs.CompileException;
+import jcuda.rs.FloatArray;
+import jcuda.rs.IntArray;
+import jcuda.rs.Kernel;
+import jcuda.rs.Launch;
+import jcuda.rs.LongArray;
+import jcuda.rs.Source;
+import jcuda.rs.Struct;
+import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
+import jcudars.harness.Kernels;
+import jcudars.harness.Platform;
+
 class KernelsTest extends WithGpu {
   private static final Launch ONE = Launch.grid(1).block(1);
 
@@ -55,15 +57,28 @@ class KernelsTest extends WithGpu {
     ByteArray out = gpu.allocateBytes(32);
     kernels.get(0).run(ONE, out, (byte) -1, 'A', (short) -3, 4, 5f, 6d, true, 1);
     ByteBuffer expected = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
-    expected.put((byte) -1).putChar('A').putInt(-3).putLong(4).putFloat(5).putDouble(6).put((byte) 1).putInt(1);
+    expected
+        .put((byte) -1)
+        .putChar('A')
+        .putInt(-3)
+        .putLong(4)
+        .putFloat(5)
+        .putDouble(6)
+        .put((byte) 1)
+        .putInt(1);
     assertArrayEquals(expected.array(), out.toArray());
 
     FloatArray data = gpu.allocateFloats(2);
     kernels.get(1).run(ONE, out, Struct.of((short) 9, data.slice(1, 2)));
     ByteBuffer pair = ByteBuffer.wrap(out.toArray()).order(ByteOrder.nativeOrder());
-    assertEquals(List.of((short) 9, Addresses.of(data.pointer()) + 4), List.of(pair.getShort(0), pair.getLong(8)));
-    assertRefused(() -> kernels.get(1).run(ONE, out, Struct.of(1, 2)), "argument 2 is a Struct of 8 bytes, not a Pair of 16 bytes");
-    assertRefused(() -> kernels.get(0).run(ONE, out, (byte) 0, 'A', 0, -1, 5f, 6d, true, 1), "argument 5");
+    assertEquals(
+        List.of((short) 9, Addresses.of(data.pointer()) + 4),
+        List.of(pair.getShort(0), pair.getLong(8)));
+    assertRefused(
+        () -> kernels.get(1).run(ONE, out, Struct.of(1, 2)),
+        "argument 2 is a Struct of 8 bytes, not a Pair of 16 bytes");
+    assertRefused(
+        () -> kernels.get(0).run(ONE, out, (byte) 0, 'A', 0, -1, 5f, 6d, true, 1), "argument 5");
     Struct stale = Struct.of((short) 0, data);
     data.close();
     assertClosed(() -> kernels.get(1).run(ONE, out, stale));
@@ -71,7 +86,10 @@ class KernelsTest extends WithGpu {
     assertRefused(() -> Struct.of("text"), "a String");
   }
 
-  @ChildTest(classes = Classes.OWN, allJdks = false, jvmOptions = {"-Djcuda.cache.dir=cache", "-Djcuda.debug=true"})
+  @ChildTest(
+      classes = Classes.OWN,
+      allJdks = false,
+      jvmOptions = {"-Djcuda.cache.dir=cache", "-Djcuda.debug=true"})
   void theyDoInDebugModeToo() {
     everyKindOfArgumentArrives();
   }
@@ -82,14 +100,22 @@ class KernelsTest extends WithGpu {
     IntArray ints = gpu.upload(new int[] {1, 2, 3});
     String signature = "increment(int, int*, int)";
     assertRefused(() -> increment.run(ONE, 3, ints), signature + " takes 3 arguments, not 2");
-    assertRefused(() -> increment.run(ONE, 3L, ints, 1), signature + ": argument 1 is a long, not an int");
+    assertRefused(
+        () -> increment.run(ONE, 3L, ints, 1), signature + ": argument 1 is a long, not an int");
     assertRefused(() -> increment.run(ONE, 3, ints, 1f), "argument 3 is a float, not an int");
-    assertRefused(() -> increment.run(ONE, 3, gpu.allocateFloats(3), 1), "argument 2 is a FloatArray, not an int*");
+    assertRefused(
+        () -> increment.run(ONE, 3, gpu.allocateFloats(3), 1),
+        "argument 2 is a FloatArray, not an int*");
     assertRefused(() -> increment.run(ONE, 3, new int[3], 1), "argument 2 is an int[]");
-    assertRefused(() -> increment.run(ONE, 3, Pointer.to(new int[3]), 1), "argument 2 points to Java memory");
+    assertRefused(
+        () -> increment.run(ONE, 3, Pointer.to(new int[3]), 1), "argument 2 points to Java memory");
     assertRefused(() -> increment.run(ONE, null, ints, 1), "argument 1 is null");
-    assertRefused(() -> increment.run(Launch.over(3).block(64, 64), 3, ints, 1), "Launch.over(3).block(64, 64)", "at most 1024");
-    assertRefused(() -> increment.run(Launch.grid(3).cluster(2), 3, ints, 1), "multiple of the cluster");
+    assertRefused(
+        () -> increment.run(Launch.over(3).block(64, 64), 3, ints, 1),
+        "Launch.over(3).block(64, 64)",
+        "at most 1024");
+    assertRefused(
+        () -> increment.run(Launch.grid(3).cluster(2), 3, ints, 1), "multiple of the cluster");
     assertRefused(() -> increment.run(Launch.over(1L << 50), 3, ints, 1), "2147483647 blocks in x");
     assertRefused(() -> increment.run(ONE.sharedBytes(1 << 30), 3, ints, 1), "such bytes");
     assertRefused(() -> Launch.over(-1), "Launch.over");
@@ -100,15 +126,23 @@ class KernelsTest extends WithGpu {
     Kernel readyMade = gpu.load("\ufeff" + Kernels.ptx(SOURCE).replace("\n", "\r\n"), "increment");
     readyMade.run(Launch.over(3), 3, ints, 1);
     assertEquals(5, ints.get(2));
-    assertRefused(() -> readyMade.run(ONE, 3L, ints, 1), "argument 1 is a long, not a 4-byte value");
-    assertThrowsSaying(CudaException.class, () -> gpu.load(Kernels.ptx(SOURCE), "missing"), "'missing'");
-    assertThrowsSaying(CudaException.class, () -> gpu.load("nonsense", "increment"), "CUDA_ERROR_INVALID");
+    assertRefused(
+        () -> readyMade.run(ONE, 3L, ints, 1), "argument 1 is a long, not a 4-byte value");
+    assertThrowsSaying(
+        CudaException.class, () -> gpu.load(Kernels.ptx(SOURCE), "missing"), "'missing'");
+    assertThrowsSaying(
+        CudaException.class, () -> gpu.load("nonsense", "increment"), "CUDA_ERROR_INVALID");
     readyMade.close();
     assertClosed(() -> readyMade.run(ONE, 3, ints, 1));
   }
 
   /** The test driver finds no sizes in these names, so on it they come from the types alone. */
-  @ChildTest(classes = Classes.OWN, nvrtc = {12, 13}, allJdks = false, jvmOptions = "-Djcuda.cache.dir=cache", environment = "JCUDA_DOUBLE_DRIVER_VERSION=12030")
+  @ChildTest(
+      classes = Classes.OWN,
+      nvrtc = {12, 13},
+      allJdks = false,
+      jvmOptions = "-Djcuda.cache.dir=cache",
+      environment = "JCUDA_DOUBLE_DRIVER_VERSION=12030")
   void signaturesAreRead() {
     Source source =
         Source.of(
@@ -142,13 +176,43 @@ class KernelsTest extends WithGpu {
     String broken = "\ufeff// Größe\r\n__global__ void k() {\r\n  undeclared();\r\n}";
     Path file = Files.writeString(Path.of("broken.cu"), broken);
     CompileException failure =
-        assertThrowsSaying(CompileException.class, () -> gpu.compile(Source.read(file), "k"), "broken.cu(3): error", "NVRTC 1", "-arch=");
+        assertThrowsSaying(
+            CompileException.class,
+            () -> gpu.compile(Source.read(file), "k"),
+            "broken.cu(3): error",
+            "NVRTC 1",
+            "-arch=");
     assertContains(failure.log(), "undeclared");
-    assertThrowsSaying(CompileException.class, () -> gpu.compile(SOURCE, "incremnet"), "no single kernel named incremnet");
-    assertThrowsSaying(CompileException.class, () -> gpu.compile(Source.of(SOURCE).options("--bogus"), "fault"), "--bogus");
+    assertThrowsSaying(
+        CompileException.class,
+        () -> gpu.compile(SOURCE, "incremnet"),
+        "no single kernel named incremnet");
+    assertThrowsSaying(
+        CompileException.class,
+        () -> gpu.compile(Source.of(SOURCE).options("--bogus"), "fault"),
+        "--bogus");
     Files.writeString(file, "__global__ void k() {}", StandardCharsets.UTF_16);
     assertRefused(() -> gpu.compile(Source.read(file), "k"), "UTF-16");
-    assertContains(gpu.compile("__global__ void k() { int unused; } // no end of line \\", "k").log(), "kernel.cu(1): warning");
+    assertContains(
+        gpu.compile("__global__ void k() { int unused; } // no end of line \\", "k").log(),
+        "kernel.cu(1): warning");
+  }
+
+  @ApiTest
+  void aHeaderFindsItsNeighboursButNothingIsTakenFromTheWorkingFolder() throws IOException {
+    Path inner = Files.createDirectories(Path.of("library/inner"));
+    Files.writeString(inner.resolve("first.h"), "#include \"second.h\"");
+    Files.writeString(inner.resolve("second.h"), "__global__ void k() { int unused; }");
+    Source source = Source.of("#include <inner/first.h>").includeFolder(inner.getParent());
+    assertContains(gpu.compile(source, "k").log(), "second.h(1): warning");
+    Source given =
+        Source.of("#include \"given.h\"").header("given.h", "__global__ void k() { int unused; }");
+    assertContains(gpu.compile(given, "k").log(), "given.h(1): warning");
+
+    Files.copy(inner.resolve("second.h"), Path.of("stray.h"));
+    Source stray = Source.of("#include \"stray.h\"").named("my \"own\".cu");
+    assertThrowsSaying(
+        CompileException.class, () -> gpu.compile(stray, "k"), "own", ".cu(1)", "stray.h");
   }
 
   @GpuApiTest
@@ -183,7 +247,9 @@ class KernelsTest extends WithGpu {
   void aKernelTakesManyArguments() {
     List<String> names = IntStream.range(0, 40).mapToObj(i -> "p" + i).toList();
     String source = "__global__ void sum(long long *out, int %s) { *out = %s; }";
-    Kernel sum = gpu.compile(source.formatted(String.join(", int ", names), String.join(" + ", names)), "sum");
+    Kernel sum =
+        gpu.compile(
+            source.formatted(String.join(", int ", names), String.join(" + ", names)), "sum");
     LongArray out = gpu.allocateLongs(1);
     sum.run(ONE, Stream.concat(Stream.of(out), IntStream.range(0, 40).boxed()).toArray());
     assertEquals(780, out.get(0));

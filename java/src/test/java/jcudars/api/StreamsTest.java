@@ -1,41 +1,43 @@
 package jcudars.api;
 
+import static jcuda.driver.JCudaDriver.cuCtxDestroy;
+import static jcudars.harness.Statuses.assertContains;
+import static jcudars.harness.Statuses.assertThrowsSaying;
+import static jcudars.harness.Statuses.ok;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
-import jcudars.harness.Backend;
-import jcuda.driver.CUcontext;
-import jcudars.harness.ChildTest;
-import jcudars.harness.Classes;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
-import jcuda.CudaException;
-import jcudars.harness.Device;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import jcuda.CudaException;
+import jcuda.driver.CUcontext;
 import jcuda.rs.Gpu;
 import jcuda.rs.GpuArray;
 import jcuda.rs.GpuEvent;
 import jcuda.rs.GpuStream;
 import jcuda.rs.Graph;
 import jcuda.rs.IntArray;
-import java.lang.reflect.InvocationTargetException;
 import jcuda.rs.Kernel;
 import jcuda.rs.Launch;
-import java.util.List;
-import java.lang.reflect.Method;
-import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static jcudars.harness.Statuses.assertContains;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static jcudars.harness.Statuses.assertThrowsSaying;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static jcuda.driver.JCudaDriver.cuCtxDestroy;
-import static jcudars.harness.Statuses.ok;
+import jcudars.harness.Backend;
+import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
+import jcudars.harness.Device;
+
 class StreamsTest extends WithGpu {
   private static final int THREADS = 1000;
 
@@ -108,12 +110,19 @@ class StreamsTest extends WithGpu {
     IntArray values = stream.upload(new int[] {3});
     for (Runnable wrong :
         List.<Runnable>of(
-            stream::synchronize, stream::completion, values::toArray, () -> stream.allocateInts(1),
-            () -> stream.download(values), () -> stream.upload(new int[1], values), () -> stream.capture(() -> {}))) {
-      assertThrowsSaying(IllegalStateException.class, () -> stream.capture(wrong), "being captured");
+            stream::synchronize,
+            stream::completion,
+            values::toArray,
+            () -> stream.allocateInts(1),
+            () -> stream.download(values),
+            () -> stream.upload(new int[1], values),
+            () -> stream.capture(() -> {}))) {
+      assertThrowsSaying(
+          IllegalStateException.class, () -> stream.capture(wrong), "being captured");
       assertEquals(3, values.get(0));
     }
-    assertThrowsSaying(IllegalStateException.class, () -> gpu.stream().capture(() -> {}), "newStream");
+    assertThrowsSaying(
+        IllegalStateException.class, () -> gpu.stream().capture(() -> {}), "newStream");
   }
 
   @ApiTest
@@ -121,7 +130,13 @@ class StreamsTest extends WithGpu {
     CUcontext own = Device.newContext();
     IntArray values = gpu.upload(new int[] {1});
     increment().run(Launch.over(1), 1, values, 1);
-    assertThrows(ArithmeticException.class, () -> gpu.withContext(() -> { throw new ArithmeticException(); }));
+    assertThrows(
+        ArithmeticException.class,
+        () ->
+            gpu.withContext(
+                () -> {
+                  throw new ArithmeticException();
+                }));
     assertEquals(2, values.get(0));
     assertEquals(own, currentContext());
     ok(cuCtxDestroy(own));
@@ -134,7 +149,8 @@ class StreamsTest extends WithGpu {
     ExecutorService threads =
         Runtime.version().feature() < 21
             ? Executors.newFixedThreadPool(16)
-            : (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+            : (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
     // The test driver has a thread for each stream.
     Semaphore streams = new Semaphore(Backend.current() == Backend.GPU ? THREADS : 32);
     List<Future<Integer>> results = new ArrayList<>();
@@ -184,7 +200,12 @@ class StreamsTest extends WithGpu {
             }
           };
       List<CompletableFuture<Void>> threads =
-          Stream.generate(() -> CompletableFuture.runAsync(() -> assertClosed(work::run), task -> new Thread(task).start())).limit(4).toList();
+          Stream.generate(
+                  () ->
+                      CompletableFuture.runAsync(
+                          () -> assertClosed(work::run), task -> new Thread(task).start()))
+              .limit(4)
+              .toList();
       while (busy.getCount() > 0 && threads.stream().noneMatch(Future::isDone)) {
         Thread.yield();
       }
@@ -197,7 +218,11 @@ class StreamsTest extends WithGpu {
   void aKernelsFaultFailsTheFutureAndTheClosing() {
     GpuStream stream = gpu.newStream();
     gpu.compile(SOURCE, "fault").run(Launch.over(1).on(stream));
-    assertThrowsSaying(CompletionException.class, stream.completion()::join, "CUDA_ERROR_ILLEGAL_ADDRESS", "jcuda.debug");
+    assertThrowsSaying(
+        CompletionException.class,
+        stream.completion()::join,
+        "CUDA_ERROR_ILLEGAL_ADDRESS",
+        "jcuda.debug");
     assertThrowsSaying(CudaException.class, gpu::close, "a kernel has failed");
   }
 
@@ -225,9 +250,14 @@ class StreamsTest extends WithGpu {
       download.invoke(null, stream, array, slice.invoke(ofInts.invoke(null, back), 4));
     }
     assertArrayEquals(new int[] {0, 2, 3}, back);
-    Throwable closed = assertThrows(InvocationTargetException.class, () -> upload.invoke(null, stream, offHeap, array));
+    Throwable closed =
+        assertThrows(
+            InvocationTargetException.class, () -> upload.invoke(null, stream, offHeap, array));
     assertContains(closed.getCause().getMessage(), "arena is closed");
-    Throwable longer = assertThrows(InvocationTargetException.class, () -> upload.invoke(null, stream, ofInts.invoke(null, back), array));
+    Throwable longer =
+        assertThrows(
+            InvocationTargetException.class,
+            () -> upload.invoke(null, stream, ofInts.invoke(null, back), array));
     assertContains(longer.getCause().getMessage(), "12 bytes", "IntArray[2]");
   }
 }

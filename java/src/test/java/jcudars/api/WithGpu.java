@@ -1,24 +1,25 @@
 package jcudars.api;
 
-import org.junit.jupiter.api.AfterEach;
+import static jcuda.driver.JCudaDriver.cuCtxGetCurrent;
+import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxGetState;
+import static jcudars.harness.Statuses.assertThrowsSaying;
+import static jcudars.harness.Statuses.ok;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.ArrayList;
-import jcudars.harness.Backend;
-import org.junit.jupiter.api.BeforeEach;
-import jcuda.driver.CUcontext;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import jcudars.harness.Device;
-import org.junit.jupiter.api.function.Executable;
+import jcuda.driver.CUcontext;
 import jcuda.rs.Gpu;
 import jcuda.rs.GpuStream;
 import jcuda.rs.Kernel;
-import java.util.List;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static jcudars.harness.Statuses.assertThrowsSaying;
-import static jcuda.driver.JCudaDriver.cuCtxGetCurrent;
-import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxGetState;
-import static jcudars.harness.Statuses.ok;
 import jcudars.callback.Waiting;
 import jcudars.doubles.TestDriver;
+import jcudars.harness.Backend;
+import jcudars.harness.Device;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.function.Executable;
 
 /** Opens a Gpu, and afterwards sees that closing it has given everything back. */
 abstract class WithGpu {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.CallLog;
@@ -70,7 +71,8 @@ class CallCoverageTest {
 
   private static Set<String> namesOf(Api api) {
     Set<String> names = new TreeSet<>();
-    api.nativeMethods().forEach(m -> names.add(m.getDeclaringClass().getName() + "." + m.getName()));
+    Stream.concat(api.nativeMethods().stream(), api.addedNatives().stream())
+        .forEach(m -> names.add(m.getDeclaringClass().getName() + "." + m.getName()));
     return names;
   }
 

@@ -23,6 +23,12 @@ public final class Arguments {
           "* numEdges 2",
           "* numDependencies 2",
           "* numDependentNodes 2",
+          "* pNumRootNodes 2",
+          "* pNumDependencies 2",
+          "* pNumDependentNodes 2",
+          "* nbGroups 2",
+          "* params_out.accessDescCount 0",
+          "* numDependencies_out 0",
           "* pCudaDeviceCount 2",
           "* pResDesc.resType 2");
 
@@ -37,6 +43,10 @@ public final class Arguments {
           "desc.w 0",
           "pArrayDescriptor.Format 20",
           "pArrayDescriptor.NumChannels 1");
+
+  /** Without a context, copies go through ordinary memory. Nor has a kernel a known signature. */
+  private static final List<String> UNANSWERED =
+      List.of("cuCtxGetId", "cuFuncGetParamInfo", "cuKernelGetParamInfo");
 
   private final Call call;
   private final Values values;
@@ -56,6 +66,11 @@ public final class Arguments {
         call.parameters().stream()
             .map(each -> values.make(each.name(), each.type(), each.isOutput()))
             .toArray();
+    for (String question : UNANSWERED) {
+      if (!question.equals(call.symbol())) {
+        preset(question + " return 321");
+      }
+    }
     if (call.name().startsWith("cudaMemcpy3D")) {
       ARRAY_OF_FLOATS.forEach(answer -> preset("* " + answer));
     }
@@ -63,7 +78,9 @@ public final class Arguments {
 
   /** The usual arguments: arrays, unless CUDA keeps their address. */
   public static Style usualStyle(Call call) {
-    return call.name().contains("MemcpyNode") ? Style.BUFFERS : Style.ARRAYS;
+    return call.name().matches(".*MemcpyNode.*|.*Graph(AddNode|(Exec)?NodeSetParams)")
+        ? Style.BUFFERS
+        : Style.ARRAYS;
   }
 
   public Call call() {

@@ -12,8 +12,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcuda.driver.JITOptions;
+import jcuda.nvjitlink.JNvJitLink;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
 
@@ -29,6 +32,31 @@ public record Call(Method method, String symbol, List<Parameter> parameters) {
   /** For each native method, the public method of the same parameters. */
   public static List<Call> ofNatives(Api api) {
     return ofPublicMethods(api).stream().filter(Call::hasOwnNative).toList();
+  }
+
+  /** The calls that only our own classes have, matched with the header of CUDA 13. */
+  public static List<Call> ofAdded(Api api) {
+    Map<String, List<String>> signatures = signatures(api == Api.DRIVER ? "newest" : "13");
+    Set<String> added =
+        api.addedNatives().stream().map(Method::toString).collect(Collectors.toSet());
+    Stream<Class<?>> types =
+        api == Api.NVRTC ? Stream.of(api.type(), JNvJitLink.class) : Stream.of(api.type());
+    return types
+        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+        .filter(method -> added.contains(method.toString()))
+        .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
+        .map(Call::wrapperOf)
+        .map(method -> match(method, signatures.getOrDefault(method.getName(), List.of(""))))
+        .toList();
+  }
+
+  private static Method wrapperOf(Method method) {
+    try {
+      String name = method.getName().replaceAll("Native$", "");
+      return method.getDeclaringClass().getMethod(name, method.getParameterTypes());
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Where the recorder has no such function, the parameters are named argument0 and so on. */

@@ -14,6 +14,8 @@ import jcudars.harness.Outcome;
 import jcudars.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Makes every driver and runtime call over the recorder, in each {@link Scenario}, on JCuda's
@@ -38,6 +40,14 @@ class DifferentialTest {
     on12.forEach((id, facts) -> assertEquals(seenInJava(facts), seenInJava(on13.get(id)), id));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"driver", "runtime"})
+  void addedCallsMatchTheHeader(String api) throws IOException {
+    Path transcript = folder.resolve("added");
+    Child child = Child.method(Replay.class, "checkAdded", api, transcript.toString());
+    run(Recorder.underNewest(child), transcript);
+  }
+
   /** The one answer that has to differ. */
   private static int removeVersion(Map<String, Map<String, String>> transcript) {
     return Integer.decode(
@@ -52,20 +62,18 @@ class DifferentialTest {
   private Path runStock(Api api) throws IOException {
     Path transcript = folder.resolve("stock");
     Child child = Child.method(Replay.class, "transcribeStock", api.name(), transcript.toString());
-    return run(child.natives(Testbed.stock()).checker(false), 12, transcript);
+    return run(Recorder.under(child.natives(Testbed.stock()).checker(false), 12), transcript);
   }
 
   private Path runOurs(Api api, int runtime, Path stock) throws IOException {
     Path transcript = folder.resolve("ours-" + runtime);
-    return run(
-        Child.method(Replay.class, "check", api.name(), stock.toString(), transcript.toString()),
-        runtime,
-        transcript);
+    Child child =
+        Child.method(Replay.class, "check", api.name(), stock.toString(), transcript.toString());
+    return run(Recorder.under(child, runtime), transcript);
   }
 
-  private static Path run(Child child, int runtime, Path transcript) throws IOException {
-    Outcome outcome =
-        Recorder.under(child, runtime).options("-Dfile.encoding=UTF-8").timeoutSeconds(120).run();
+  private static Path run(Child child, Path transcript) throws IOException {
+    Outcome outcome = child.options("-Dfile.encoding=UTF-8").timeoutSeconds(120).run();
     List<String> lines = Files.exists(transcript) ? Files.readAllLines(transcript) : List.of("");
     boolean endedByItself = outcome.exitCode() <= 1 && !outcome.output().contains("A fatal error");
     assertTrue(

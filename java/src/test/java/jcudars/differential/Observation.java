@@ -38,12 +38,18 @@ final class Observation {
     arguments = scenario.arguments();
     before = new Snapshot(arguments);
     reply = arguments.invoke(recorder);
-    entries = recorder.entries();
+    entries = recorder.entries().stream().filter(this::isOfInterest).toList();
     own =
         entries.stream()
             .filter(entry -> entry.symbol().equals(scenario.call().symbol()))
             .findFirst()
             .orElse(new Entry("", Map.of(), Map.of()));
+  }
+
+  /** What a copy asks and waits for is the subject of the tests in the package {@code copy}. */
+  private boolean isOfInterest(Entry entry) {
+    Call call = scenario.call();
+    return entry.symbol().equals(call.symbol()) || !call.name().matches("cu(da)?Memcpy.*");
   }
 
   Map<String, String> facts() {
@@ -133,7 +139,7 @@ final class Observation {
     Call call = scenario.call();
     if (call.has("fn")) {
       return List.<Object[]>of(new Object[] {arguments.get("userData")});
-    } else if (call.has("callback")) {
+    } else if (call.has("callback") && call.has("userData")) {
       Object stream = arguments.get(call.parameters().get(0).name());
       return List.<Object[]>of(new Object[] {stream, 719, arguments.get("userData")});
     } else if (before.number("sizeFor32") != null) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.MathsLibrary;
 import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
@@ -56,6 +57,12 @@ public final class Recorder {
         .runtime(folder().resolve(runtimeVersion + "/" + Platform.runtimeFile(runtimeVersion)))
         .environment("CUDA_RECORDER_FILE", FILE)
         .options("--add-opens=java.base/java.nio=ALL-UNNAMED");
+  }
+
+  /** With our own classes, and the functions of CUDA 13's driver and runtime. */
+  public static Child underNewest(Child child) {
+    return under(child.classes(Classes.OWN), 13)
+        .driver(folder().resolve("newest").resolve(Platform.driverFile()));
   }
 
   /** The folder of the recording maths libraries of CUDA 12 or 13. */

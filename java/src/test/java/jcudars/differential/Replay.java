@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import jcudars.differential.Scenario.Kind;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
+import jcudars.harness.Testbed;
 
 /** What the children of {@link DifferentialTest} do. A transcript carries facts between them. */
 final class Replay {
@@ -66,7 +67,31 @@ final class Replay {
     assertEquals(api.nativeMethods().size() - 1, Call.ofNatives(api).size(), "natives called");
     complaints.addAll(fromPlain.complaints());
     complaints.addAll(fromStock.complaints());
-    assertTrue(complaints.isEmpty(), () -> "\n" + String.join("\n", complaints) + "\n");
+    assertNoComplaints(api.key() + "-" + Child.runtimeVersion());
+  }
+
+  private void assertNoComplaints(String name) throws IOException {
+    Path folder = Files.createDirectories(Testbed.target().resolve("differential"));
+    Path report = Files.write(folder.resolve(name + ".txt"), complaints);
+    assertTrue(
+        complaints.isEmpty(), () -> "All in " + report + ":\n" + String.join("\n", complaints));
+  }
+
+  /** Stock has none of these calls, so the header is the only judge. */
+  void checkAdded(String apiName, String transcript) throws IOException {
+    Api api = Api.valueOf(apiName);
+    Differences fromPlain = new Differences("plain", api.key() + "-added-unlike-plain.txt");
+    List<Scenario> scenarios = Scenario.ofAdded(api);
+    new Observation(scenarios.get(0), recorder);
+    try (Writer out = Files.newBufferedWriter(Path.of(transcript))) {
+      for (Scenario scenario : scenarios) {
+        out.append(scenario.id()).append('\n').flush();
+        Observation observation = new Observation(scenario, recorder);
+        fromPlain.compareWithPlain(scenario, observation.facts(), observation.plainFacts());
+      }
+    }
+    complaints.addAll(fromPlain.complaints());
+    assertNoComplaints(api.key() + "-added");
   }
 
   /** The facts of each scenario, by its id. */

@@ -15,6 +15,10 @@ record Scenario(Call call, String variant, Kind kind, Style style, Consumer<Argu
   /** CUDA_ERROR_UNKNOWN and cudaErrorUnknown. */
   static final int FAILURE = 999;
 
+  private static final String UNSELECTED =
+      "nodeParams\\.(kernel|memcpy|host|graph|event\\w+|alloc|free|conditional)\\b.*"
+          + "|.*attrs.{3}\\.val(ue)?\\.(?!clusterDim).*|memHandleDesc\\.handle\\..*";
+
   enum Kind {
     SUCCESS,
     FAILURE,
@@ -34,6 +38,16 @@ record Scenario(Call call, String variant, Kind kind, Style style, Consumer<Argu
     for (Call call : Call.ofNatives(api)) {
       all.addAll(byReflection(call));
       all.addAll(SpecialScenarios.of(call));
+    }
+    return all;
+  }
+
+  /** The same for the calls that only our own classes have. */
+  static List<Scenario> ofAdded(Api api) {
+    List<Scenario> all = new ArrayList<>();
+    for (Call call : Call.ofAdded(api)) {
+      all.addAll(byReflection(call));
+      all.addAll(UnionScenarios.of(call));
     }
     return all;
   }
@@ -92,7 +106,8 @@ record Scenario(Call call, String variant, Kind kind, Style style, Consumer<Argu
     return !slot.type().isPrimitive()
         && slot.value() != null
         && !slot.path()
-            .matches(".*(\\[[^1]]|\\.res\\.(array|mipmap|pitch2D)|allocFlags|reserved).*");
+            .matches(".*(\\[[^1]]|\\.res\\.(array|mipmap|pitch2D)|allocFlags|reserved).*")
+        && !slot.path().matches(UNSELECTED);
   }
 
   private static Scenario withNull(Call call, Slot slot) {

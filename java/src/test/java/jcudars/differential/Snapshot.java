@@ -183,12 +183,16 @@ public final class Snapshot {
 
   private void addOptions(String path, JITOptions options) {
     Map<?, ?> map = (Map<?, ?>) Reflection.get(Reflection.JIT_OPTIONS, options);
-    add("numOptions", map.size());
-    numbers.put(path, HOST);
+    // The calls for libraries have other names for the three.
+    boolean isOfLibrary = path.equals("jitOptions");
+    String keys = isOfLibrary ? path : "options";
+    String values = isOfLibrary ? "jitOptionsValues" : path;
+    add(isOfLibrary ? "numJitOptions" : "numOptions", map.size());
+    numbers.put(values, HOST);
     int index = 0;
     for (Map.Entry<?, ?> option : map.entrySet()) {
-      add("options[" + index + "]", option.getKey());
-      add(path + "[" + index++ + "]", option.getValue());
+      add(keys + "[" + index + "]", option.getKey());
+      add(values + "[" + index++ + "]", option.getValue());
     }
   }
 

@@ -36,9 +36,24 @@ public final class Values {
   private static final long INVENTED = 0x7c00_0000_0000_0000L;
 
   private static final Pattern HOST_MEMORY =
-      Pattern.compile("(.*\\.)?(src|dst)(Host|Ptr\\.ptr)?|data.*|image|value|ptr|shareableHandle");
+      Pattern.compile(
+          "(.*\\.)?(src|dst)(Host|Ptr\\.ptr)?|data.*|image|value|ptr|shareableHandle|handle_out");
   private static final Set<String> LIST_COUNTS =
-      Set.of("numDependencies", "numAttributes", "numOptions", "numDevices", "cudaDeviceCount");
+      Set.of(
+          "numDependencies",
+          "numAttributes",
+          "numOptions",
+          "numDevices",
+          "cudaDeviceCount",
+          "numAttrs",
+          "numPrefetchLocs",
+          "numKernels",
+          "numFunctions",
+          "nbResources",
+          "nbGroups[0]",
+          "accessDescCount",
+          "gpuPairsCount",
+          "tensorRank");
 
   /** Numbers that choose a union's member or a size, and so cannot be arbitrary. */
   private static final Map<String, Integer> SELECTORS =
@@ -54,6 +69,18 @@ public final class Values {
           entry("handleType", 1),
           entry("shHandleType", 1),
           entry("len", 16));
+
+  /** The same for members whose last word has other meanings elsewhere. */
+  private static final Map<String, Integer> TAGS =
+      Map.of(
+          "nodeParams.type",
+          2,
+          "attrs.id",
+          4,
+          "memHandleDesc.type",
+          1,
+          "conditional.size",
+          LIST_LENGTH);
 
   /** The geometry of an access to Java memory, by the last word of a name. */
   private static final Map<String, Integer> GEOMETRY =
@@ -162,7 +189,7 @@ public final class Values {
       return style == Style.BUFFERS ? managed(path) : handle(path, type);
     } else if (path.endsWith("extra")) {
       return null;
-    } else if (path.endsWith("kernelParams") && !isOutput) {
+    } else if (path.matches(".*kernelParams|args") && !isOutput) {
       Pointer devicePointer = Pointer.to(handle(path + "[1]", CUdeviceptr.class));
       return Pointer.to(memory(path + "[0]"), devicePointer, memory(path + "[2]"));
     } else if (path.equals("optionValues")) {
@@ -221,7 +248,12 @@ public final class Values {
     if (type == float.class) {
       return hash(path) % 4096 + 0.375f;
     }
-    Integer fixed = isOutput ? null : fixed(path.substring(path.lastIndexOf('.') + 1), type);
+    Integer fixed =
+        isOutput
+            ? null
+            : TAGS.containsKey(tagOf(path))
+                ? TAGS.get(tagOf(path))
+                : fixed(path.substring(path.lastIndexOf('.') + 1), type);
     // The top bit of an int is set, to show up a wrong sign extension.
     long value = fixed != null ? fixed : INVENTED | hash(path) | 0x8000_0001L;
     if (type == long.class) {
@@ -232,10 +264,15 @@ public final class Values {
     return type == short.class ? (Object) (short) value : (Object) (byte) value;
   }
 
+  /** The last two words, without indices. */
+  private static String tagOf(String path) {
+    return path.replaceAll("\\[\\d+]", "").replaceAll(".*\\.(\\w+\\.\\w+)$", "$1");
+  }
+
   private Integer fixed(String name, Class<?> type) {
     boolean hasList = call.parameters().stream().anyMatch(Call.Parameter::isList);
     if (LIST_COUNTS.contains(name)
-        || (hasList && name.matches("len|count|num\\w+\\[0]") && !call.has("numAttributes"))) {
+        || (hasList && name.matches("len|count|(pN|n)um\\w+\\[0]") && !call.has("numAttributes"))) {
       return LIST_LENGTH;
     } else if (name.equals("kind")) {
       return copyKind();

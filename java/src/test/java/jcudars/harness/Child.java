@@ -295,7 +295,11 @@ public final class Child {
     }
     properties(work).forEach((name, value) -> command.add("-D" + name + "=" + value));
     List<Path> entries =
-        Stream.of(classes.overlay().stream(), Stream.ofNullable(jcudaJar), classPath.stream(), siblingJars.stream())
+        Stream.of(
+                classes.overlay().stream(),
+                Stream.ofNullable(jcudaJar),
+                classPath.stream(),
+                siblingJars.stream())
             .flatMap(paths -> paths)
             .toList();
     if (!entries.isEmpty()) {

@@ -53,7 +53,8 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
     return versions.length == 0 ? new int[] {ANY} : versions;
   }
 
-  private record Run(ChildTest test, Backend backend, int runtime, int nvrtc, int maths, Classes classes, Jdk jdk)
+  private record Run(
+      ChildTest test, Backend backend, int runtime, int nvrtc, int maths, Classes classes, Jdk jdk)
       implements TestTemplateInvocationContext, InvocationInterceptor {
     @Override
     public String getDisplayName(int index) {

@@ -85,7 +85,8 @@ class PublishedApiTest {
 
     /** Programs link to the public and protected members, and stock's natives to the native. */
     private static boolean isBoundTo(Member member) {
-      return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED | Modifier.NATIVE)) != 0;
+      return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED | Modifier.NATIVE))
+          != 0;
     }
 
     private static Object freshInstance(Class<?> type) throws ReflectiveOperationException {

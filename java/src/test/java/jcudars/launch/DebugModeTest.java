@@ -32,6 +32,7 @@ import jcudars.callback.Waiting;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
 import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
 import jcudars.harness.Device;
 import jcudars.harness.Kernels;
 import jcudars.harness.Outcome;
@@ -61,7 +62,7 @@ class DebugModeTest {
         outcome.output(), "cuLaunchKernel of kernel fault", "CUDA_ERROR_ILLEGAL_ADDRESS");
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void byDefaultNothingIsCheckedAndALaterCallGetsTheError() {
     Device.newContext();
     assertArrayEquals(bytesOf(1L, 0), new Echo(8, 4).run(scalar(1)));
@@ -69,7 +70,9 @@ class DebugModeTest {
     assertResult(CUDA_ERROR_ILLEGAL_ADDRESS, cuCtxSynchronize());
   }
 
-  @ChildTest(jvmOptions = DEBUG)
+  @ChildTest(
+      classes = {Classes.PUBLISHED, Classes.OWN},
+      jvmOptions = DEBUG)
   void countsAndSizesAreComparedWithTheKernels() {
     Device.newContext();
     Echo echo = new Echo(8, 4);
@@ -115,7 +118,9 @@ class DebugModeTest {
     ok(cuCtxSynchronize());
   }
 
-  @ChildTest(jvmOptions = DEBUG)
+  @ChildTest(
+      classes = {Classes.PUBLISHED, Classes.OWN},
+      jvmOptions = DEBUG)
   void capturedLaunchIsNotWaitedFor() {
     Device.newContext();
     Echo echo = new Echo(4);

@@ -29,6 +29,7 @@ import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcudars.driver.Gpu;
 import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
 import jcudars.harness.Device;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -38,7 +39,7 @@ class KernelParametersTest {
     Device.newContext();
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void structsTravelByValue() {
     Echo small = new Echo(12, 24, 3);
     Echo large = new Echo(4000);
@@ -72,7 +73,7 @@ class KernelParametersTest {
         });
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void hundredParametersArriveAndSoDoListsAroundTheFastPathsLimit() {
     List<Echo> kernels = Stream.of(63, 64, 99).map(count -> new Echo(repeated(4, count))).toList();
     withBothWalks(
@@ -96,7 +97,7 @@ class KernelParametersTest {
         CU_LAUNCH_PARAM_END);
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void extraCarriesOnePackedBuffer() {
     Echo echo = new Echo(4, 8);
     int padding = -1;
@@ -112,7 +113,7 @@ class KernelParametersTest {
     assertRefused(() -> echo.launch(null, extra(packed, 32)), "extra", "32", "24");
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void buffersGiveTheirContentsOrInATableTheirAddress() {
     Echo echo = new Echo(4, 4, 4, 4, 8);
     ByteBuffer direct = direct(8).putInt(11).putInt(12);
@@ -131,7 +132,7 @@ class KernelParametersTest {
                     Pointer.to(pinned.withByteOffset(4)))));
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void valuesAreReadAnewAtEachLaunch() {
     Echo echo = new Echo(4, 8);
     int[] number = new int[1];
@@ -148,7 +149,7 @@ class KernelParametersTest {
         });
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void missingAndNarrowValuesMeetZeroesAndNeverAnEarlierLaunch() {
     Echo echo = new Echo(8, 400, 8);
     Pointer ones = Pointer.to(repeated(-1, 100));
@@ -175,7 +176,7 @@ class KernelParametersTest {
     return pointer;
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void absurdTablesAreRefusedAndTheNextLaunchWorks() {
     Echo echo = new Echo(4);
     Pointer[] loop = {new Pointer()};

@@ -24,6 +24,7 @@ import jcuda.driver.CUgraphNode;
 import jcudars.doubles.TestDriver;
 import jcudars.harness.Backend;
 import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
 import jcudars.harness.Device;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -39,7 +40,7 @@ class MistakesTest {
     echo = new Echo(4, 8);
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void aMissingPointerToIsRefused() {
     CUdeviceptr pooled = filled(new CUdeviceptr(), p -> ok(cuMemAllocAsync(p, 64, null)));
     Pointer likeATexture = new Pointer().withByteOffset(1);
@@ -60,7 +61,7 @@ class MistakesTest {
     assertRefused(() -> cuGraphAddKernelNode(new CUgraphNode(), graph, null, 0, node), WRAP);
   }
 
-  @ChildTest
+  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
   void anEntryMayBeTheAddressOfHostMemoryAndAnUnreadOneMayBeAnything() {
     Pointer host = new Pointer().withByteOffset(addressOf(pinned(7, 0)));
     assertArrayEquals(bytesOf(7, 7L), echo.run(host, host));

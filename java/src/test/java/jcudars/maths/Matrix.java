@@ -72,7 +72,8 @@ final class Matrix {
   }
 
   Matrix where(BiPredicate<Integer, Integer> kept) {
-    return gather(rows, columns, (row, column) -> kept.test(row, column) ? row + column * rows : -1);
+    return gather(
+        rows, columns, (row, column) -> kept.test(row, column) ? row + column * rows : -1);
   }
 
   Matrix lower() {

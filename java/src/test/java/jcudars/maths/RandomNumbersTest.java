@@ -94,7 +94,8 @@ class RandomNumbersTest {
         "'outputPtr' of curandGenerateUniform needs 16 bytes, but has 12");
     assertRefused(() -> curandGenerateUniform(onHost(), new Pointer(), 4), "host memory");
     assertEquals(
-        CURAND_STATUS_LENGTH_NOT_MULTIPLE, curandGenerateNormal(onHost(), Pointer.to(array), 3, 0, 1));
+        CURAND_STATUS_LENGTH_NOT_MULTIPLE,
+        curandGenerateNormal(onHost(), Pointer.to(array), 3, 0, 1));
     assertArrayEquals(new float[] {1, 2, 3}, array);
   }
 
@@ -130,9 +131,14 @@ class RandomNumbersTest {
   @OnGpu
   void eachGeneratorGivesOnTheDeviceWhatItGivesOnTheHost() {
     int[] types = {
-      CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_MTGP32,
-      CURAND_RNG_PSEUDO_MT19937, CURAND_RNG_PSEUDO_PHILOX4_32_10, CURAND_RNG_QUASI_SOBOL32,
-      CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, CURAND_RNG_QUASI_SOBOL64,
+      CURAND_RNG_PSEUDO_XORWOW,
+      CURAND_RNG_PSEUDO_MRG32K3A,
+      CURAND_RNG_PSEUDO_MTGP32,
+      CURAND_RNG_PSEUDO_MT19937,
+      CURAND_RNG_PSEUDO_PHILOX4_32_10,
+      CURAND_RNG_QUASI_SOBOL32,
+      CURAND_RNG_QUASI_SCRAMBLED_SOBOL32,
+      CURAND_RNG_QUASI_SOBOL64,
       CURAND_RNG_QUASI_SCRAMBLED_SOBOL64
     };
     for (int type : types) {
@@ -183,7 +189,10 @@ class RandomNumbersTest {
 
   private static curandGenerator generator(int type, boolean onHost) {
     curandGenerator generator = new curandGenerator();
-    ok(onHost ? curandCreateGeneratorHost(generator, type) : curandCreateGenerator(generator, type));
+    ok(
+        onHost
+            ? curandCreateGeneratorHost(generator, type)
+            : curandCreateGenerator(generator, type));
     ok(
         type < CURAND_RNG_QUASI_SOBOL32
             ? curandSetPseudoRandomGeneratorSeed(generator, 1234)

@@ -119,7 +119,9 @@ class SparseDescriptorsTest {
     Object descriptor;
     try {
       descriptor =
-          Class.forName("jcuda.jcusparse.cusparse" + kind + type + "Descr").getConstructor().newInstance();
+          Class.forName("jcuda.jcusparse.cusparse" + kind + type + "Descr")
+              .getConstructor()
+              .newInstance();
     } catch (ReflectiveOperationException e) {
       throw new AssertionError(e);
     }

@@ -154,7 +154,9 @@ final class Attempt {
     if (type == void.class) {
       return null;
     }
-    return binding.signature.returnsStatus() ? (Object) (failing ? FAILURE : 0) : Samples.result(type);
+    return binding.signature.returnsStatus()
+        ? (Object) (failing ? FAILURE : 0)
+        : Samples.result(type);
   }
 
   private List<String> presets() {
@@ -165,7 +167,8 @@ final class Attempt {
       if (returned instanceof String) {
         presets.add(symbol + "return> " + Bytes.hex(Bytes.number(Samples.libraryMemory(), 8)));
       } else if (returned != null) {
-        presets.add(symbol + "return> " + Bytes.hex(Bytes.of(returned, binding.signature.result())));
+        presets.add(
+            symbol + "return> " + Bytes.hex(Bytes.of(returned, binding.signature.result())));
       }
       for (Parameter each : binding.parameters) {
         if (isFollowed(each) && each.read) {

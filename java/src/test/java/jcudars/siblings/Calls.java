@@ -37,7 +37,9 @@ final class Calls {
       throws IOException {
     try (Transcript opened = new Transcript(Path.of(folder))) {
       transcript = opened;
-      Binding.of(Api.valueOf(api)).stream().filter(each -> each.name.matches(chosen)).forEach(action);
+      Binding.of(Api.valueOf(api)).stream()
+          .filter(each -> each.name.matches(chosen))
+          .forEach(action);
     }
   }
 

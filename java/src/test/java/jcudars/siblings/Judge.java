@@ -41,7 +41,8 @@ final class Judge {
     for (Parameter each : attempt.binding.parameters) {
       String onTheWayIn = faultOnTheWayIn(attempt, each);
       faults.compute(
-          each.name(), (key, none) -> onTheWayIn != null ? onTheWayIn : faultOnTheWayOut(attempt, each));
+          each.name(),
+          (key, none) -> onTheWayIn != null ? onTheWayIn : faultOnTheWayOut(attempt, each));
     }
     return faults;
   }
@@ -50,21 +51,25 @@ final class Judge {
   static String faultOf(Attempt attempt, Scenario scenario, Parameter spoiled, boolean onStock) {
     Throwable thrown = attempt.thrown;
     if (thrown == null) {
-      boolean isNull = attempt.calls.size() == 1 && Bytes.hex(received(attempt, spoiled)).matches("0+");
+      boolean isNull =
+          attempt.calls.size() == 1 && Bytes.hex(received(attempt, spoiled)).matches("0+");
       if (scenario == Scenario.NULL) {
         boolean needsNoValue = spoiled.written || spoiled.role == Role.OPAQUE;
         return isNull || needsNoValue ? null : "was neither refused nor passed as NULL";
       }
       // Where we refuse Java memory, stock passes the Pointer's offset for an address.
       byte[] offset = Bytes.number(Samples.OFFSET, Long.BYTES);
-      boolean isOffset = !attempt.calls.isEmpty() && Arrays.equals(received(attempt, spoiled), offset);
+      boolean isOffset =
+          !attempt.calls.isEmpty() && Arrays.equals(received(attempt, spoiled), offset);
       return onStock && isOffset ? null : "was not refused";
     }
     boolean fits =
         switch (scenario) {
           case NULL -> thrown instanceof NullPointerException;
           case EMPTY -> thrown instanceof ArrayIndexOutOfBoundsException;
-          case SHORT -> thrown instanceof IllegalArgumentException || thrown instanceof ArrayIndexOutOfBoundsException;
+          case SHORT ->
+              thrown instanceof IllegalArgumentException
+                  || thrown instanceof ArrayIndexOutOfBoundsException;
           default -> thrown instanceof IllegalArgumentException;
         };
     if (!fits) {
@@ -114,7 +119,8 @@ final class Judge {
     int start = (int) Bytes.offsetOf(attempt.get(parameter));
     System.arraycopy(output, 0, expected, start, output.length);
     // Of an output of unknown size, C has filled just the first element.
-    boolean isKnown = !parameter.extent.isEmpty() || parameter.role == Role.ARRAY && !parameter.isList();
+    boolean isKnown =
+        !parameter.extent.isEmpty() || parameter.role == Role.ARRAY && !parameter.isList();
     int end = isKnown || parameter.read ? now.length : start + output.length;
     return differs("Java has", Arrays.copyOf(now, end), Arrays.copyOf(expected, end));
   }

@@ -107,7 +107,8 @@ record Rules(List<Rule> all) {
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException(file + " has a bad line: " + line));
     Pattern calls = Pattern.compile(words.get(1));
-    return new Rule(line, verb, calls, Pattern.compile(words.get(2)), words.subList(3, words.size()));
+    return new Rule(
+        line, verb, calls, Pattern.compile(words.get(2)), words.subList(3, words.size()));
   }
 
   /** A library needs no file. */

@@ -34,7 +34,8 @@ final class Samples {
     int number = 2;
     for (Parameter parameter : binding.parameters) {
       if (parameter.type.isPrimitive()) {
-        long chosen = parameter.values.isEmpty() ? number : pick(parameter, rank(binding, parameter));
+        long chosen =
+            parameter.values.isEmpty() ? number : pick(parameter, rank(binding, parameter));
         values[parameter.position] = scalar(parameter.type, chosen, parameter.values.isEmpty());
         number++;
       }
@@ -57,10 +58,13 @@ final class Samples {
   static long count(Binding binding, Parameter parameter, Object[] values) {
     double count = 1;
     for (String factor : parameter.extent) {
-      long number =
-          Character.isDigit(factor.charAt(0))
-              ? Long.parseLong(factor)
-              : ((Number) values[named(binding, factor).position]).longValue();
+      long number = 0;
+      for (String term : factor.split("\\+")) {
+        number +=
+            Character.isDigit(term.charAt(0))
+                ? Long.parseLong(term)
+                : ((Number) values[named(binding, term).position]).longValue();
+      }
       count *= Math.max(0, number);
     }
     return (long) Math.min(count, 1L << 50);
@@ -110,7 +114,9 @@ final class Samples {
 
   /** What a function returns that has more to say than a status. */
   static Object result(Class<?> type) {
-    return type.isPrimitive() ? scalar(type, type == long.class ? 3L << 32 : 3, true) : object(type, 0, 3);
+    return type.isPrimitive()
+        ? scalar(type, type == long.class ? 3L << 32 : 3, true)
+        : object(type, 0, 3);
   }
 
   /** The address of memory that belongs to the library. It starts with a text. */

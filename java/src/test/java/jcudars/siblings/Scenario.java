@@ -38,7 +38,8 @@ enum Scenario {
     List<Parameter> all = binding.parameters;
     return switch (this) {
       case PLAIN -> true;
-      case WIDE -> all.stream().anyMatch(Scenario::widens) && all.stream().noneMatch(Parameter::isList);
+      case WIDE ->
+          all.stream().anyMatch(Scenario::widens) && all.stream().noneMatch(Parameter::isList);
       case ARRAY, BUFFER -> all.stream().anyMatch(each -> each.role == Role.HOST);
       case FAILURE -> binding.signature != null && binding.signature.returnsStatus();
       default -> false;

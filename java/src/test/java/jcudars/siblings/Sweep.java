@@ -55,7 +55,8 @@ final class Sweep {
 
   private Attempt attempt(List<Spoiling> spoilings) {
     String label = spoilings.stream().map(Spoiling::mutation).toList().toString();
-    transcript.begin(binding.name + (spoilings.size() > 2 ? " with Java memory everywhere" : label));
+    transcript.begin(
+        binding.name + (spoilings.size() > 2 ? " with Java memory everywhere" : label));
     Attempt attempt = new Attempt(binding);
     attempt.useJavaMemory(false);
     attempt.failing = Scenario.FAILURE.isForWhole(binding) && random.nextInt(4) == 0;
@@ -105,7 +106,9 @@ final class Sweep {
       return "let C touch more than Java has";
     }
     boolean isReadOnly = parameter.role == Role.HOST && buffer != null && buffer.isReadOnly();
-    return sizesHold && parameter.written && isReadOnly ? "let C write to a read-only buffer" : null;
+    return sizesHold && parameter.written && isReadOnly
+        ? "let C write to a read-only buffer"
+        : null;
   }
 
   private void note(String subject, String fault, String label) {

@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Map;
+import jcuda.Pointer;
+import jcuda.nvjitlink.JNvJitLink;
+import jcuda.nvjitlink.nvJitLinkHandle;
+import jcuda.nvjitlink.nvJitLinkInputType;
 import jcuda.nvptxcompiler.JNvPTXCompiler;
 import jcuda.nvptxcompiler.nvPTXCompilerHandle;
 import jcuda.nvrtc.JNvrtc;
@@ -54,6 +59,8 @@ final class CompilerArguments {
       return creates
           ? new nvPTXCompilerHandle()
           : call.contains("Get") ? compiledPtx() : compiler();
+    } else if (call.startsWith("nvJitLink")) {
+      return linkerValue(call, type);
     } else if (type == String[].class) {
       return (call.startsWith("nvrtc") ? NVRTC_OPTIONS : PTX_OPTIONS).clone();
     } else if (type == byte[].class) {
@@ -66,6 +73,26 @@ final class CompilerArguments {
       return (long) ptx.length;
     }
     return type == int.class ? 1 : null;
+  }
+
+  private Object linkerValue(String call, Class<?> type) {
+    if (type == nvJitLinkHandle.class) {
+      nvJitLinkHandle linker = new nvJitLinkHandle();
+      if (!call.contains("Create")) {
+        ok(JNvJitLink.nvJitLinkCreate(linker, 1, NVRTC_OPTIONS));
+      }
+      return linker;
+    }
+    return Map.<Class<?>, Object>of(
+            String[].class,
+            NVRTC_OPTIONS.clone(),
+            Pointer.class,
+            Pointer.to(ptx.clone()),
+            long.class,
+            (long) ptx.length,
+            int.class,
+            call.contains("Create") ? 1 : nvJitLinkInputType.NVJITLINK_INPUT_PTX)
+        .get(type);
   }
 
   private nvrtcProgram program() {

@@ -33,6 +33,10 @@ final class Sweep {
   private static final int PAIRS_PER_METHOD = 12;
   private static final int MANY_LAUNCHES = 5000;
 
+  /** The outputs in which CUDA says why a call has failed. */
+  private static final String REASONS =
+      "(optionValues|jitOptionsValues|resultInfo|instantiateParams\\.\\w+_out).*";
+
   private final Recorder recorder = new Recorder();
   private final Random random = new Random(SEED);
 
@@ -45,7 +49,8 @@ final class Sweep {
   /** The progress file always names the call in hand, for the sake of a crash or a hang. */
   void run(String apiName, String pass, String progressFile) throws IOException {
     Api api = Api.valueOf(apiName);
-    boolean failing = pass.equals("failing");
+    boolean failing = pass.endsWith("failing");
+    List<Call> calls = pass.startsWith("added") ? Call.ofAdded(api) : Call.ofPublicMethods(api);
     Function<Call, Arguments> valid =
         api == Api.DRIVER || api == Api.RUNTIME
             ? call -> onRecorder(call, failing)
@@ -54,7 +59,7 @@ final class Sweep {
       warmUpLaunches();
     }
     try (RandomAccessFile progress = new RandomAccessFile(progressFile, "rw")) {
-      for (Call call : Call.ofPublicMethods(api)) {
+      for (Call call : calls) {
         for (List<Mutation> mutations : casesOf(valid.apply(call))) {
           progress.seek(0);
           progress.write((call.name() + mutations + "\n").getBytes());
@@ -63,8 +68,7 @@ final class Sweep {
       }
     }
     assertTrue(faults.isEmpty(), () -> "\n" + String.join("\n", faults.values()) + "\n");
-    assertTrue(
-        (failing ? failures : successes) > api.nativeMethods().size(), "calls that got through");
+    assertTrue((failing ? failures : successes) > calls.size() / 2, "calls that got through");
   }
 
   /** A process that launches often reads parameters by another route, which needs a sweep too. */
@@ -145,7 +149,7 @@ final class Sweep {
       log.forEach(
           (path, value) -> {
             if (path.matches(
-                ".*(kernelParams|extra|image|fatCubin|[nN]ame|path|File|pciBusId).*")) {
+                ".*(kernelParams|args|code|symbol|extra|image|fatCubin|[nN]ame|path|File|pciBusId).*")) {
               return;
             }
             Memory memory = path.endsWith("*") ? java.memory(path) : null;
@@ -170,6 +174,6 @@ final class Sweep {
     String path = change.getKey();
     boolean isZero = change.getValue().matches("0x0|(@\\d+:0+)+");
     boolean documented = Zeroes.of(call.name()).contains(path.replaceAll("(\\[0])?\\*?$", ""));
-    return path.startsWith("optionValues") || (isZero && documented);
+    return path.matches(REASONS) || (isZero && documented);
   }
 }

@@ -23,6 +23,11 @@ class SweepTest {
     "DRIVER, 12, failing",
     "RUNTIME, 13, succeeding",
     "RUNTIME, 12, failing",
+    "DRIVER, 13, added succeeding",
+    "DRIVER, 13, added failing",
+    "RUNTIME, 13, added succeeding",
+    "RUNTIME, 13, added failing",
+    "NVRTC, 13, added succeeding",
     "NVRTC, 12, succeeding",
     "NVRTC, 12, failing",
     "NVPTX, 12, succeeding",
@@ -33,8 +38,12 @@ class SweepTest {
     Path progress = Files.createFile(folder.resolve("progress"));
     Child child = Child.method(Sweep.class, "run", api.name(), pass, progress.toString());
     // The passes share out the JDKs, to keep the test quick.
-    child.jdk(Jdk.all().get(pass.equals("failing") ? Jdk.all().size() - 1 : 0));
-    Outcome outcome = Recorder.under(child, version).checksValues(false).timeoutSeconds(180).run();
+    child.jdk(Jdk.all().get(pass.endsWith("failing") ? Jdk.all().size() - 1 : 0));
+    child = pass.startsWith("added") ? Recorder.underNewest(child) : Recorder.under(child, version);
+    if (api == Api.NVRTC && version == 13) {
+      child.nvrtc(13).maths(12);
+    }
+    Outcome outcome = child.checksValues(false).timeoutSeconds(180).run();
     String last = Files.readString(progress).lines().findFirst().orElse("none");
     String output = outcome.output() + "\nThe last call was " + last;
     new Outcome(outcome.exitCode(), output, outcome.timedOut()).assertPassed();

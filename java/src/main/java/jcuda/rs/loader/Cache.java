@@ -47,7 +47,8 @@ public final class Cache {
   public static Path folder(String name) throws IOException {
     for (String place : places()) {
       try {
-        return Files.createDirectories(PrivateFolder.in(Paths.get(place).toAbsolutePath()).resolve(name));
+        return Files.createDirectories(
+            PrivateFolder.in(Paths.get(place).toAbsolutePath()).resolve(name));
       } catch (IOException | InvalidPathException unusable) {
         // The next place may do.
       }
