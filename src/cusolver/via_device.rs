@@ -192,6 +192,9 @@ impl<'a> ObjectArg<'a> for DeviceOrJava<'a> {
                 Target::Address(memory.address().unwrap_or_default())
             }
             address @ Target::Address(_) => address,
+            Target::Table(..) => {
+                return Err(at.refuse("must point to values, not to other Pointers"));
+            }
             java => place.refuse_capture(at).map(|()| java)?,
         };
         Ok(Self { host: HostInOut::new(target, bytes.into(), at)?, place, bytes, copy: None })

@@ -59,6 +59,7 @@ type AddData<'a> = (nvJitLinkHandle, i32, LinkInput<'a>, usize, Option<Text>);
 
 fn add_data<'a>(args: &mut AddData<'a>, add: Cuda<AddData<'a>>) -> Result {
     constants!(i32: NVJITLINK_INPUT_PTX = 2, NVJITLINK_INPUT_ANY = 10);
+    args.2.refuse_null()?;
     args.3 = args.2.prepare([NVJITLINK_INPUT_PTX, NVJITLINK_INPUT_ANY].contains(&args.1))?;
     add(args)
 }

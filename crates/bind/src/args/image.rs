@@ -72,6 +72,14 @@ impl<'a, C, Rule> Code<'a, C, Rule> {
         Ok(self.size - *start)
     }
 
+    /// For a library that would follow a null address.
+    pub fn refuse_null(&self) -> Result {
+        match self.stored {
+            Stored::Address(0) => Err(self.at.refuse("must point to code, but points to nothing")),
+            _ => Ok(()),
+        }
+    }
+
     /// The size without a byte-order mark.
     pub fn size(&self) -> usize {
         self.size - if let Stored::Copy(_, start) = self.stored { start } else { 0 }

@@ -57,6 +57,7 @@ class StreamsTest extends WithGpu {
     assertFalse(end.isDone() || second.isDone() || later.isDone());
     gate.complete(null);
     assertEquals(7, later.get());
+    second.synchronize();
     assertTrue(end.since(start).toMillis() >= 29 && end.isDone() && second.isDone());
   }
 

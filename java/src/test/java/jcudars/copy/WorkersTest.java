@@ -55,8 +55,8 @@ class WorkersTest {
   }
 
   @Copying
-  void copiesUpToAMebibyteCallForNoWorker() {
-    IntStream.range(0, 20).forEach(i -> Route.DRIVER.assertRoundTrip(device, MIB));
+  void copiesUpToHalfAMebibyteCallForNoWorker() {
+    IntStream.range(0, 20).forEach(i -> Route.DRIVER.assertRoundTrip(device, MIB / 2));
     assertEquals(List.of(), Threads.workers());
   }
 

@@ -109,7 +109,7 @@ class PointerIT {
         assertEquals(0x01020304, downloadInts(last, 1)[0]);
         assertRefused(() -> memory.getByteBuffer(size, 1), "offset 8192");
       }
-      assertEquals(0x01020304, own.getInt(size - 4));
+      assertEquals(0x01020304, own.order(ByteOrder.nativeOrder()).getInt(size - 4));
 
       CUdeviceptr device = Device.allocate(size);
       assertNull(device.getByteBuffer());

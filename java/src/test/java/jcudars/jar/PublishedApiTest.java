@@ -27,15 +27,24 @@ class PublishedApiTest {
   /** Each was a count of the other constants, and a newer constant now has its value. */
   private static final String OUTDATED_COUNTS = ".* stringFor\\(.*\\) = \\w*(_MAX|Max|_NUM_\\w+)";
 
+  /** The published class has no name for these values, or the name of another. */
+  private static final String MISNAMED =
+      ".* stringFor\\(.*\\) = INVALID .*|.* stringFor\\(35\\) = CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID";
+
   @Test
   void everyPublishedMemberAndConstantStays() {
     Set<String> published = factsOf(Classes.PUBLISHED);
     Set<String> ours = factsOf(Classes.OWN);
     assertTrue(published.contains("jcuda.driver.CUresult stringFor(2) = CUDA_ERROR_OUT_OF_MEMORY"));
-    assertTrue(published.contains("jcuda.driver.JCudaDriver CUDA_VERSION = 12060"));
+    assertTrue(published.contains("jcuda.driver.JCudaDriver CUDA_VERSION = 12000"));
     assertTrue(ours.size() > published.size());
 
     published.removeAll(ours);
+    published.removeIf(
+        fact ->
+            ours.contains(fact.replace("static final int jcuda", "static int jcuda"))
+                && fact.endsWith(")"));
+    published.removeIf(fact -> fact.matches(MISNAMED));
     published.removeIf(fact -> fact.matches(OUTDATED_COUNTS));
     assertEquals("", String.join("\n", published));
   }

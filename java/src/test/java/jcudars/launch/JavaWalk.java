@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -30,8 +31,10 @@ final class JavaWalk {
 
   static void load() {
     CUfunction idle = kernelOf("extern \"C\" __global__ void run() {}");
+    // Our own JCudaDriver reads shorter lists by itself, and the natives would never count them.
+    Pointer[] parameters = Collections.nCopies(17, Pointer.to(new int[1])).toArray(Pointer[]::new);
     for (int i = 0; i <= LAUNCHES_BEFORE_USE; i++) {
-      ok(launch(idle, 1));
+      ok(launch(idle, 1, parameters));
     }
     assertEquals(1, blocks().size());
   }
