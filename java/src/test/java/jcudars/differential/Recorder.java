@@ -23,6 +23,8 @@ import jcudars.harness.Testbed;
 
 /** A child's side of the recording libraries. The protocol is in recorder.h. */
 public final class Recorder {
+  public static final String OPENS_BUFFERS = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+
   private static final String FILE = "recorder.journal";
   private static final int ROUND = 0;
   private static final int LOG_LENGTH = 8;
@@ -56,7 +58,7 @@ public final class Recorder {
         .driver(folder().resolve(Platform.driverFile()))
         .runtime(folder().resolve(runtimeVersion + "/" + Platform.runtimeFile(runtimeVersion)))
         .environment("CUDA_RECORDER_FILE", FILE)
-        .options("--add-opens=java.base/java.nio=ALL-UNNAMED");
+        .options(OPENS_BUFFERS);
   }
 
   /** With our own classes, and the functions of CUDA 13's driver and runtime. */

@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import jcudars.differential.Recorder;
 import jcudars.harness.Api;
+import jcudars.harness.Backend;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.Jdk;
 import jcudars.harness.Outcome;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,9 +41,18 @@ class SweepTest {
     Child child = Child.method(Sweep.class, "run", api.name(), pass, progress.toString());
     // The passes share out the JDKs, to keep the test quick.
     child.jdk(Jdk.all().get(pass.endsWith("failing") ? Jdk.all().size() - 1 : 0));
-    child = pass.startsWith("added") ? Recorder.underNewest(child) : Recorder.under(child, version);
     if (api == Api.NVRTC && version == 13) {
-      child.nvrtc(13).maths(12);
+      // NVRTC 13 would use the recorder as a real driver.
+      child
+          .classes(Classes.OWN)
+          .on(Backend.NONE)
+          .nvrtc(13)
+          .maths(12)
+          .options(Recorder.OPENS_BUFFERS);
+    } else if (pass.startsWith("added")) {
+      Recorder.underNewest(child);
+    } else {
+      Recorder.under(child, version);
     }
     Outcome outcome = child.checksValues(false).timeoutSeconds(180).run();
     String last = Files.readString(progress).lines().findFirst().orElse("none");
