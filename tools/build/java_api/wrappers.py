@@ -64,7 +64,8 @@ def _published_rows(theirs: Class) -> Iterator[tuple[Row, str, str]]:
     for native in theirs.methods:
         if native.is_native and native.name.endswith("Native"):
             name = native.name.removesuffix("Native")
-            wrapper = wrappers[(name, *(each.type for each in native.parameters))]
+            signature = (name, *(each.type for each in native.parameters))
+            wrapper = wrappers[signature]
             yield Row(name, wrapper.parameters, ""), native.result, "public" * native.is_public
 
 

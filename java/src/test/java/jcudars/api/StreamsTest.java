@@ -50,6 +50,8 @@ class StreamsTest extends WithGpu {
     start.synchronize();
     CompletableFuture<Void> gate = block(first);
     first.fill(values, 7);
+    // The test driver takes an event's time when it is recorded.
+    Thread.sleep(30);
     GpuEvent end = first.record();
     second.waitFor(end);
     CompletableFuture<Integer> later = second.completion().thenApply(done -> values.get(0));

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.management.ManagementFactory;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,8 +47,23 @@ record Holdings(int globalReferences, Map<Resource, Long> driverResources) {
   }
 
   void assertRestored() {
+    assertRestored(0);
+  }
+
+  /** Queued uploads reuse their events, but how many they need at once depends on the timing. */
+  void assertRestoredAfterALongRun() {
+    assertRestored(64);
+  }
+
+  private void assertRestored(int spareEvents) {
     Holdings after = settled();
-    assertEquals(driverResources, after.driverResources);
+    Map<Resource, Long> allowed = new EnumMap<>(driverResources);
+    long events = allowed.get(Resource.EVENT);
+    allowed.put(
+        Resource.EVENT,
+        Math.max(
+            events, Math.min(events + spareEvents, after.driverResources.get(Resource.EVENT))));
+    assertEquals(allowed, after.driverResources);
     assertTrue(after.globalReferences <= globalReferences, this + " became " + after);
   }
 

@@ -50,7 +50,7 @@ class LeakTest {
 
     work.run(Long.parseLong(calls) / MixedCalls.CALLS);
 
-    before.assertRestored();
+    before.assertRestoredAfterALongRun();
     assertTrue(threadCount() <= threads, "There were " + threads + " threads");
     long growth = memoryInUse() - memory;
     String report = "Native memory grew by " + growth + " bytes over " + calls + " calls";
