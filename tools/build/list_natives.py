@@ -6,6 +6,7 @@ The jar comes from target/testbed/jars/, which `mvn test-compile` fills.
 from __future__ import annotations
 
 import argparse
+import os
 import re
 from typing import NamedTuple
 
@@ -22,13 +23,12 @@ class Method(NamedTuple):
 
 
 def native_methods(library: Library) -> list[Method]:
-    """Those of the published classes, and of our own."""
-    places = dict.fromkeys(library.classes, TESTBED / "jars" / library.jar)
-    places |= dict.fromkeys(library.own, TARGET / "classes")
+    """Those of our own classes, and of the published ones that we do not replace."""
+    path = os.pathsep.join(map(str, (TARGET / "classes", TESTBED / "jars" / library.jar)))
     return [
         Method(owner, *found)
-        for owner, place in places.items()
-        for found in NATIVE.findall(output(java_tool("javap"), "-p", "-s", "-cp", place, owner))
+        for owner in (*library.classes, *library.own)
+        for found in NATIVE.findall(output(java_tool("javap"), "-p", "-s", "-cp", path, owner))
     ]
 
 
