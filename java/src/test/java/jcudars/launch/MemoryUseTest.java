@@ -50,7 +50,7 @@ class MemoryUseTest {
     }
   }
 
-  @ChildTest(on = Backend.DOUBLE, allJdks = false)
+  @ChildTest(on = Backend.DOUBLE, allJdks = false, timeoutSeconds = 120)
   void aNestedTableBeyondTheLimitIsRefusedBeforeTheMemoryIsTaken() {
     Device.newContext();
     CUdeviceptr device = Device.allocate(8);
