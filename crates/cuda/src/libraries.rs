@@ -6,6 +6,7 @@ use jcuda_base::catalogue::Entry;
 use jcuda_base::error::Result;
 use jcuda_base::settings::Setting;
 
+use super::installation::Installation;
 use super::library::{Library, Loaded, Rules, Search};
 use super::{maths, nvrtc};
 
@@ -58,5 +59,5 @@ pub(super) fn rules_for(entry: Entry) -> Rules {
 fn find_runtime(search: &mut Search) -> Option<Loaded> {
     let names = search.entry.files();
     let packaged = search.beside_natives(names[0]);
-    packaged.or_else(|| names.iter().find_map(|name| search.installed(name)))
+    packaged.or_else(|| names.iter().find_map(|name| search.installed(name, Installation::all())))
 }

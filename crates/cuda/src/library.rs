@@ -131,19 +131,18 @@ impl Search {
         self.open(Path::new(name))
     }
 
-    /// The bare name, for the system's loader, and then each installed file of that name.
-    pub fn candidates(&mut self, name: &str) -> Vec<PathBuf> {
+    /// The bare name, for the system's loader, and then each file of that name in `all`.
+    pub fn candidates(&mut self, name: &str, all: Vec<Installation>) -> Vec<PathBuf> {
         self.note_loader_path();
         self.note(Installation::places());
-        let all = Installation::all();
         let mut files = vec![PathBuf::from(name)];
         files.extend(all.iter().flat_map(|each| each.files(name)));
         self.searched.extend(all.into_iter().chain([Installation::of_the_system()]));
         files
     }
 
-    pub fn installed(&mut self, name: &str) -> Option<Loaded> {
-        self.candidates(name).iter().find_map(|file| self.open(file))
+    pub fn installed(&mut self, name: &str, all: Vec<Installation>) -> Option<Loaded> {
+        self.candidates(name, all).iter().find_map(|file| self.open(file))
     }
 
     /// The setting names a file, a folder that holds it, or a toolkit. Nothing else is tried.

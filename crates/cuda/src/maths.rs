@@ -22,10 +22,10 @@ fn in_use() -> Vec<Installation> {
 }
 
 /// Some libraries have one name in both versions, so their neighbours must tell which they are.
-fn not_of_13() -> Vec<Installation> {
+fn with_12_first() -> Vec<Installation> {
     let names_of_13 = || Entry::all().filter_map(|entry| entry.files().get(1).copied());
     let mut all = Installation::all();
-    all.retain(|each| names_of_13().all(|name| each.files(name).next().is_none()));
+    all.sort_by_cached_key(|each| names_of_13().any(|name| each.files(name).next().is_some()));
     all
 }
 
@@ -34,9 +34,7 @@ pub(super) fn find(search: &mut Search) -> Option<Loaded> {
     let loaded = names.iter().find(|name| Opened::if_loaded(name).is_some());
     let mut found = loaded.and_then(|name| search.on_loader_path(name));
     found = found.or_else(|| search.within(&in_use(), &names));
-    found = found.or_else(|| search.on_loader_path(names[0]));
-    found = found.or_else(|| search.within(&not_of_13(), &names[..1]));
-    found.or_else(|| names.iter().find_map(|name| search.installed(name)))
+    found.or_else(|| names.iter().find_map(|name| search.installed(name, with_12_first())))
 }
 
 /// Opens what the library in `file` needs, and its parts. The error says what is missing.

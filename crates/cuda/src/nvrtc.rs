@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jcuda_base::error::Result;
 
 use super::driver::{cuDeviceGetAttribute, cuDeviceGetCount, cuDriverGetVersion, cuInit, output};
-use super::installation;
+use super::installation::{self, Installation};
 use super::library::{Loaded, Search};
 use super::os::Opened;
 use crate::constants;
@@ -65,7 +65,11 @@ fn real(file: &Path) -> PathBuf {
 
 /// Takes the first that fits best. Those of CUDA 12 come first, since they compile for older GPUs.
 pub(super) fn find(search: &mut Search) -> Option<Loaded> {
-    let files = search.entry.files().into_iter().flat_map(|name| search.candidates(name));
+    let files = search
+        .entry
+        .files()
+        .into_iter()
+        .flat_map(|name| search.candidates(name, Installation::all()));
     let files = Vec::from_iter(files);
     let mut usable = files.iter().filter_map(|file| search.open(file));
     let mut best = usable.next()?;
