@@ -10,7 +10,7 @@ from .java import Variable
 from .published import Class
 from .rows import Declarations, Row
 
-MARK = "  // The build adds the constants, and the methods of each row that has none above.\n"
+MARK = "  // The build adds the constants, the exceptions, and the methods of each row that has none above.\n"
 # They have always returned their status, and programs read their logs after a failure.
 NEVER_THROWING = ("cuModuleLoadDataJIT", "cuMemcpyPeer")
 # What a failure's exception says after the status, by a pattern of the calls.
@@ -34,6 +34,32 @@ REASONS = {
     "nvrtcGetLoweredName": "{1}",
     "nvJitLink(AddData|AddFile|Complete)": "logOf({0})",
 }
+# The class that names the statuses of each API.
+STATUSES = {
+    "JCudaDriver": "CUresult",
+    "JCuda": "cudaError",
+    "JNvrtc": "nvrtcResult",
+    "JNvJitLink": "nvJitLinkResult",
+}
+IMPORTS = "import jcuda.CudaException;\nimport jcuda.rs.internal.Reasons;\n"
+EXCEPTIONS = """\
+private static boolean exceptionsEnabled;
+
+/** With true, a call that fails throws a {@link CudaException}, with CUDA's reason or log if any. */
+public static void setExceptionsEnabled(boolean enabled) {
+  exceptionsEnabled = enabled;
+}
+
+private static int checkResult(int status) {
+  if (status != 0 && exceptionsEnabled) {
+    throw failure(status, "");
+  }
+  return status;
+}
+
+private static CudaException failure(int status, String reason) {
+  return Reasons.exception(%s.stringFor(status), reason);
+}"""
 
 
 def _signatures(template: str) -> set[tuple[str, ...]]:
@@ -72,7 +98,8 @@ def _published_rows(theirs: Class) -> Iterator[tuple[Row, str, str]]:
 def complete(
     name: str, template: str, constants: list[str], declared: Declarations, theirs: Class | None
 ) -> str:
-    by_hand, members = _signatures(template), list(constants)
+    package, _, simple_name = name.rpartition(".")
+    by_hand, members = _signatures(template), [*constants, EXCEPTIONS % STATUSES[simple_name]]
     rows = list(_published_rows(theirs)) if theirs else []
     rows += [(row, "int", "") for row in declared.rows.get(name, ())]
     methods = theirs.methods if theirs else []
@@ -91,7 +118,6 @@ def complete(
         members.append(
             f"{access or 'private'} static native {result} {row.name}Native({parameters});"
         )
-    package = name.rpartition(".")[0]
     opening = f"package {package};\n\n"
-    completed = template.replace(opening, opening + java.imports(package))
+    completed = template.replace(opening, opening + IMPORTS + java.imports(package))
     return completed.replace(MARK, java.indented(members))

@@ -1,6 +1,5 @@
 package jcuda.driver;
 
-import jcuda.CudaException;
 import jcuda.LogLevel;
 import jcuda.Pointer;
 import jcuda.rs.internal.Reasons;
@@ -22,8 +21,6 @@ public class JCudaDriver {
   public static final CUstream CU_STREAM_LEGACY = new CUstream(1);
   public static final CUstream CU_STREAM_PER_THREAD = new CUstream(2);
 
-  private static boolean exceptionsEnabled;
-
   static {
     Support.load("JCudaDriver");
   }
@@ -43,22 +40,6 @@ public class JCudaDriver {
   }
 
   private static native void setLogLevel(int logLevel);
-
-  /** With true, a call that fails throws a {@link CudaException}, with CUDA's reason if any. */
-  public static void setExceptionsEnabled(boolean enabled) {
-    exceptionsEnabled = enabled;
-  }
-
-  private static int checkResult(int status) {
-    if (status != 0 && exceptionsEnabled) {
-      throw failure(status, "");
-    }
-    return status;
-  }
-
-  private static CudaException failure(int status, String reason) {
-    return Reasons.exception(CUresult.stringFor(status), reason);
-  }
 
   /** Rounds up to a multiple of the alignment, which is a power of two. */
   public static int align(int value, int alignment) {
@@ -250,5 +231,5 @@ public class JCudaDriver {
     throw Support.replaced("cuGLRegisterBufferObject", "cuGraphicsGLRegisterBuffer");
   }
 
-  // The build adds the constants, and the methods of each row that has none above.
+  // The build adds the constants, the exceptions, and the methods of each row that has none above.
 }

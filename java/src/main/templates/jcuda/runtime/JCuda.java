@@ -1,11 +1,9 @@
 package jcuda.runtime;
 
-import jcuda.CudaException;
 import jcuda.JCudaVersion;
 import jcuda.LogLevel;
 import jcuda.Pointer;
 import jcuda.driver.JITOptions;
-import jcuda.rs.internal.Reasons;
 import jcuda.rs.internal.Support;
 
 /**
@@ -20,8 +18,6 @@ public class JCuda {
   private static final String GLOBAL = "cuModuleGetGlobal or cudaLibraryGetGlobal";
   private static final String COPY = "cudaMemcpy with the address from " + GLOBAL;
   private static final String LAUNCH = "cudaLaunchKernel or cuLaunchKernel";
-
-  private static boolean exceptionsEnabled;
 
   static {
     Support.load("JCudaRuntime");
@@ -43,22 +39,6 @@ public class JCuda {
   }
 
   private static native void setLogLevel(int logLevel);
-
-  /** With true, a call that fails throws a {@link CudaException}, with CUDA's reason if any. */
-  public static void setExceptionsEnabled(boolean enabled) {
-    exceptionsEnabled = enabled;
-  }
-
-  private static int checkResult(int status) {
-    if (status != 0 && exceptionsEnabled) {
-      throw failure(status, "");
-    }
-    return status;
-  }
-
-  private static CudaException failure(int status, String reason) {
-    return Reasons.exception(cudaError.stringFor(status), reason);
-  }
 
   /** Allocates an array with no flags. */
   public static int cudaMalloc3DArray(
@@ -148,5 +128,5 @@ public class JCuda {
     throw Support.replaced("cudaGLRegisterBufferObject", "cudaGraphicsGLRegisterBuffer");
   }
 
-  // The build adds the constants, and the methods of each row that has none above.
+  // The build adds the constants, the exceptions, and the methods of each row that has none above.
 }
