@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import jcudars.differential.Scenario.Kind;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
@@ -44,30 +45,40 @@ final class Replay {
     Map<String, Map<String, String>> stock = read(Path.of(stockTranscript));
     Differences fromStock = fromStock(api);
     Differences fromPlain = fromPlain(api);
-    List<Scenario> scenarios = Scenario.all(api);
-    // The first call may ask for versions and the like.
-    new Observation(scenarios.get(0), recorder);
-    try (Writer out = Files.newBufferedWriter(Path.of(ownTranscript))) {
-      for (Scenario scenario : scenarios) {
-        out.append(scenario.id()).append('\n').flush();
-        Observation observation = new Observation(scenario, recorder);
-        Map<String, String> ours = observation.facts();
-        Map<String, String> plain = observation.plainFacts();
-        write(ours, out);
-        fromPlain.compareWithPlain(scenario, ours, plain);
-        if (fromStock.isFatal(scenario)) {
-          fromStock.checkSurvival(scenario, ours);
-        } else if (stockCanShow(api, scenario)) {
-          fromStock.compareWithStock(
-              scenario, comparable(api, scenario, ours), stock.get(scenario.id()), plain);
-        }
-      }
-    }
+    observe(
+        Scenario.all(api),
+        ownTranscript,
+        (scenario, observation) -> {
+          Map<String, String> ours = observation.facts();
+          Map<String, String> plain = observation.plainFacts();
+          fromPlain.compareWithPlain(scenario, ours, plain);
+          if (fromStock.isFatal(scenario)) {
+            fromStock.checkSurvival(scenario, ours);
+          } else if (stockCanShow(api, scenario)) {
+            fromStock.compareWithStock(
+                scenario, comparable(api, scenario, ours), stock.get(scenario.id()), plain);
+          }
+        });
     // All natives but setLogLevel, which reaches no CUDA function.
     assertEquals(api.nativeMethods().size() - 1, Call.ofNatives(api).size(), "natives called");
     complaints.addAll(fromPlain.complaints());
     complaints.addAll(fromStock.complaints());
     assertNoComplaints(api.key() + "-" + Child.runtimeVersion());
+  }
+
+  private void observe(
+      List<Scenario> scenarios, String transcript, BiConsumer<Scenario, Observation> judge)
+      throws IOException {
+    // The first call may ask for versions and the like.
+    new Observation(scenarios.get(0), recorder);
+    try (Writer out = Files.newBufferedWriter(Path.of(transcript))) {
+      for (Scenario scenario : scenarios) {
+        out.append(scenario.id()).append('\n').flush();
+        Observation observation = new Observation(scenario, recorder);
+        write(observation.facts(), out);
+        judge.accept(scenario, observation);
+      }
+    }
   }
 
   private void assertNoComplaints(String name) throws IOException {
@@ -81,15 +92,11 @@ final class Replay {
   void checkAdded(String apiName, String transcript) throws IOException {
     Api api = Api.valueOf(apiName);
     Differences fromPlain = new Differences("plain", api.key() + "-added-unlike-plain.txt");
-    List<Scenario> scenarios = Scenario.ofAdded(api);
-    new Observation(scenarios.get(0), recorder);
-    try (Writer out = Files.newBufferedWriter(Path.of(transcript))) {
-      for (Scenario scenario : scenarios) {
-        out.append(scenario.id()).append('\n').flush();
-        Observation observation = new Observation(scenario, recorder);
-        fromPlain.compareWithPlain(scenario, observation.facts(), observation.plainFacts());
-      }
-    }
+    observe(
+        Scenario.ofAdded(api),
+        transcript,
+        (scenario, observation) ->
+            fromPlain.compareWithPlain(scenario, observation.facts(), observation.plainFacts()));
     complaints.addAll(fromPlain.complaints());
     assertNoComplaints(api.key() + "-added");
   }

@@ -28,8 +28,14 @@ class PublishedApiTest {
   private static final String OUTDATED_COUNTS = ".* stringFor\\(.*\\) = \\w*(_MAX|Max|_NUM_\\w+)";
 
   /** The published class has no name for these values, or the name of another. */
-  private static final String MISNAMED =
-      ".* stringFor\\(.*\\) = INVALID .*|.* stringFor\\(35\\) = CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID";
+  private static final List<String> MISNAMED =
+      List.of(
+          "jcuda.driver.CUjit_option stringFor(15) = INVALID",
+          "jcuda.driver.CUjit_option stringFor(16) = INVALID",
+          "jcuda.runtime.cudaDeviceAttr stringFor(122) = INVALID",
+          "jcuda.runtime.cudaDeviceAttr stringFor(123) = INVALID",
+          "jcuda.runtime.cudaDeviceAttr stringFor(124) = INVALID",
+          "jcuda.driver.CUdevice_attribute stringFor(35) = CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID");
 
   @Test
   void everyPublishedMemberAndConstantStays() {
@@ -44,7 +50,7 @@ class PublishedApiTest {
         fact ->
             ours.contains(fact.replace("static final int jcuda", "static int jcuda"))
                 && fact.endsWith(")"));
-    published.removeIf(fact -> fact.matches(MISNAMED));
+    published.removeIf(fact -> MISNAMED.stream().anyMatch(fact::startsWith));
     published.removeIf(fact -> fact.matches(OUTDATED_COUNTS));
     assertEquals("", String.join("\n", published));
   }

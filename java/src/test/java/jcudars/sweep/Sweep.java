@@ -37,6 +37,10 @@ final class Sweep {
   private static final String REASONS =
       "(optionValues|jitOptionsValues|resultInfo|instantiateParams\\.\\w+_out).*";
 
+  /** Text, code and kernel parameters are padded with zeroes, so CUDA may read past their ends. */
+  private static final String PADDED =
+      "(args|code|symbol)\\b.*|.*(kernelParams|extra|image|fatCubin|[nN]ame|path|File|pciBusId).*";
+
   private final Recorder recorder = new Recorder();
   private final Random random = new Random(SEED);
 
@@ -50,7 +54,8 @@ final class Sweep {
   void run(String apiName, String pass, String progressFile) throws IOException {
     Api api = Api.valueOf(apiName);
     boolean failing = pass.endsWith("failing");
-    List<Call> calls = pass.startsWith("added") ? Call.ofAdded(api) : Call.ofPublicMethods(api);
+    boolean added = pass.startsWith("added");
+    List<Call> calls = added ? Call.ofAdded(api) : Call.ofPublicMethods(api);
     Function<Call, Arguments> valid =
         api == Api.DRIVER || api == Api.RUNTIME
             ? call -> onRecorder(call, failing)
@@ -68,7 +73,9 @@ final class Sweep {
       }
     }
     assertTrue(faults.isEmpty(), () -> "\n" + String.join("\n", faults.values()) + "\n");
-    assertTrue((failing ? failures : successes) > calls.size() / 2, "calls that got through");
+    int least = added ? calls.size() : api.nativeMethods().size();
+    int through = failing ? failures : successes;
+    assertTrue(through > least, through + " calls got through, of over " + least);
   }
 
   /** A process that launches often reads parameters by another route, which needs a sweep too. */
@@ -143,13 +150,11 @@ final class Sweep {
                 call.name() + fault, call.name() + mutations + " " + fault + " " + detail));
   }
 
-  /** Text, code and kernel parameters are padded with zeroes, so CUDA may read past their ends. */
   private static void findOverruns(Entry entry, Snapshot java, Map<String, Object> found) {
     for (Map<String, String> log : List.of(entry.given(), entry.written())) {
       log.forEach(
           (path, value) -> {
-            if (path.matches(
-                ".*(kernelParams|args|code|symbol|extra|image|fatCubin|[nN]ame|path|File|pciBusId).*")) {
+            if (path.matches(PADDED)) {
               return;
             }
             Memory memory = path.endsWith("*") ? java.memory(path) : null;
