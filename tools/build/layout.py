@@ -13,6 +13,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+if sys.platform != "win32":
+    import fcntl
+
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".cache"
 TARGET = ROOT / "target"
@@ -129,8 +132,13 @@ def forget(folder: Path) -> None:
 def cached(folder: Path, key: str, fill: Callable[[Path], object]) -> Path:
     """Has `fill` make `folder` anew, unless it was last made for the same key."""
     stamp = _stamp(folder)
-    if not (folder.is_dir() and stamp.is_file() and stamp.read_text() == key):
-        with replacing(folder) as fresh:
-            fill(fresh)
-        stamp.write_text(key)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with stamp.open("a") as lock:
+        # Builds for two platforms may run side by side, and both ask for the linker.
+        if sys.platform != "win32":
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder.is_dir() and stamp.read_text() == key):
+            with replacing(folder) as fresh:
+                fill(fresh)
+            stamp.write_text(key)
     return folder
