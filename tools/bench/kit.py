@@ -15,7 +15,7 @@ from tools.build import download, fetch
 from tools.build.layout import CACHE, LINUX_X86_64, ROOT, TARGET, cached, digest, java_tool, run
 
 SOURCES = ROOT / "java/src/bench"
-COPY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+COPY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy"
 ARTIFACTS = {
     "org.jcuda:jcuda:12.6.0:jar": (
         "370c8d22172baabb3c76ef3a3685cfc4ace2145469b811ce3f227bbbcfa9fe42"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tools.build.layout import NATIVES, PLATFORMS, TARGET, Platform
@@ -19,9 +20,9 @@ def archive(platform: Platform) -> Path:
 
 
 def main() -> None:
-    for name, platform in PLATFORMS.items():
-        if (NATIVES / name).is_dir():
-            archive(platform)
+    built = [platform for name, platform in PLATFORMS.items() if (NATIVES / name).is_dir()]
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(archive, built))
 
 
 if __name__ == "__main__":
