@@ -389,6 +389,7 @@
             </includes>
             <excludes>
               <exclude>.cache/**</exclude>
+              <exclude>target/**</exclude>
             </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>
