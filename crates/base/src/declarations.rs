@@ -8,6 +8,8 @@ pub use inventory::submit;
 #[macro_export]
 macro_rules! declare {
     ($kind:ident { $($fields:tt)* }) => {
+        // Thousands of these would double the linter's time, and none is written by hand.
+        #[cfg(not(clippy))]
         $crate::declarations::submit!($crate::declarations::$kind { $($fields)* });
     };
 }
