@@ -43,8 +43,8 @@ read -ra jars <<<"@JARS@"
 for jar in "${jars[@]}"; do
   class_path+=$home/target/testbed/jars/$jar:
 done
-# Our jar comes last, so that its loader does not shadow the published one.
-class_path+=$home/target/test-classes:$home/target/jcuda-rs.jar
+# Our classes come last, so that they do not shadow the published ones.
+class_path+=$home/target/test-classes:$home/target/classes
 exec "$home/jdk/bin/java" "${properties[@]}" -cp "$class_path" \
   org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors \
   --fail-if-no-tests --include-classname "$classes" "$@"

@@ -32,7 +32,9 @@ from tools.build.layout import (
 from tools.test import published
 
 OPTIONAL_PARTS = ("nvrtc", "nvptx", "stock-nvptx", "jar")
-JAVA_MODULES = "java.logging,java.xml,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
+JAVA_MODULES = "java.desktop,java.logging,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
+# The tests compile and run the programs on these pages.
+PAGES = ("README.md", "docs/first-program.md", "docs/java-api.md")
 # A window larger than the PTX compiler, so that its second copy takes almost no room.
 COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 48 << 20}]
 ARCHIVE = "part.tar.xz"
@@ -90,7 +92,8 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     ours = _tree(f"target/natives/{HOST}", natives)
     ours |= _tree("target/testbed/planted", TESTBED / "planted")
     tests: Files = {"libraries.properties": catalogue.FILE}
-    tests["docs/first-program.md"] = ROOT / "docs/first-program.md"
+    tests |= {page: ROOT / page for page in PAGES}
+    tests |= _tree("target/classes", TARGET / "classes")
     for folder in classes:
         tests |= _tree("target/test-classes", folder)
     for name in ("double", "recorder", "recorder-maths", "stand-ins"):
