@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tools.build import catalogue
+from tools.build import catalogue, fetch
 from tools.build.layout import (
     CACHE,
     HOST,
@@ -39,7 +39,7 @@ PAGES = ("README.md", "docs/first-program.md", "docs/java-api.md")
 COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 48 << 20}]
 ARCHIVE = "part.tar.xz"
 # These hold nothing of ours, and so outlive `mvn clean`.
-LASTING_PARTS = ("published", "nvrtc", "stock-nvptx")
+LASTING_PARTS = ("published", "nvrtc", "headers", "stock-nvptx")
 
 # Where a file goes in the unpacked folder, and where it comes from.
 Files = dict[str, Path]
@@ -108,6 +108,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
         "nvptx": {place: file for place, file in ours.items() if "NvPTX" in place},
         "published": theirs,
         "nvrtc": _tree("target/testbed/cuda/12", TESTBED / "cuda/12", lambda name: "nvrtc" in name),
+        "headers": _tree("target/testbed/cuda/include", fetch.cuda(12) / "include"),
         "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
         "jar": {"target/jcuda-rs.jar": TARGET / "jcuda-rs.jar"},
     }
