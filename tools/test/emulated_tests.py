@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,6 +82,8 @@ def _windows_java() -> Iterator[str]:
         yield " ".join([*wine, "wine", str(jdk / "bin/java.exe")])
     finally:
         run(*wine, "wineserver", "--kill")
+        # The drives link to the whole disk, which the Java formatter would walk.
+        shutil.rmtree(prefix / "dosdevices", ignore_errors=True)
 
 
 def test(platform: Platform, packages: list[str]) -> None:
