@@ -39,7 +39,7 @@ PAGES = ("README.md", "docs/first-program.md", "docs/java-api.md")
 COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 48 << 20}]
 ARCHIVE = "part.tar.xz"
 # These hold nothing of ours, and so outlive `mvn clean`.
-LASTING_PARTS = ("published", "nvrtc", "headers", "stock-nvptx")
+LASTING_PARTS = ("published", "nvrtc", "stock-nvptx")
 
 # Where a file goes in the unpacked folder, and where it comes from.
 Files = dict[str, Path]
@@ -102,13 +102,14 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     theirs |= _tree("target/testbed/jars", TESTBED / "jars", lambda name: "natives" not in name)
     for cuda in ("cuda/12", "cuda/13"):
         theirs |= _tree(f"target/testbed/{cuda}", TESTBED / cuda, lambda name: "cudart" in name)
+    nvrtc = _tree("target/testbed/cuda/12", TESTBED / "cuda/12", lambda name: "nvrtc" in name)
+    nvrtc |= _tree("target/testbed/cuda/include", fetch.cuda(12) / "include")
     return {
         "tests": tests,
         "natives": {place: file for place, file in ours.items() if "NvPTX" not in place},
         "nvptx": {place: file for place, file in ours.items() if "NvPTX" in place},
         "published": theirs,
-        "nvrtc": _tree("target/testbed/cuda/12", TESTBED / "cuda/12", lambda name: "nvrtc" in name),
-        "headers": _tree("target/testbed/cuda/include", fetch.cuda(12) / "include"),
+        "nvrtc": nvrtc,
         "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
         "jar": {"target/jcuda-rs.jar": TARGET / "jcuda-rs.jar"},
     }
