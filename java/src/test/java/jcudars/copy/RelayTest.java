@@ -2,6 +2,7 @@ package jcudars.copy;
 
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuMemGetInfo;
+import static jcuda.driver.JCudaDriver.cuMemsetD8;
 import static jcuda.runtime.JCuda.cudaMemcpy;
 import static jcuda.runtime.JCuda.cudaMemcpy2D;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
@@ -35,6 +36,9 @@ import org.junit.jupiter.api.BeforeEach;
 class RelayTest {
   private static final String RELAY_CALL = "cuMemAllocFromPoolAsync";
 
+  /** In a heap that is not yet resident, the collector's moving an array would count as growth. */
+  private static final String RESIDENT_HEAP = "-XX:+AlwaysPreTouch";
+
   private CUdeviceptr device;
 
   @BeforeEach
@@ -67,21 +71,35 @@ class RelayTest {
     assertCopiesWithoutARelay();
   }
 
-  /** The test driver's device memory is host memory, so there a relay would count. */
-  @ChildTest(on = Backend.GPU, allJdks = false, jvmOptions = "-Xmx2g", timeoutSeconds = 120)
+  @ChildTest(
+      allJdks = false,
+      jvmOptions = {"-Xms640m", "-Xmx640m", "-Xmn32m", RESIDENT_HEAP},
+      timeoutSeconds = 120)
   void hostMemoryDoesNotGrowWithTheCopy() throws IOException {
     int width = 16 * KIB;
     int rows = 32 * KIB;
+    long size = (long) width * rows;
     Pointer array = Pointer.to(Bytes.fresh((width + 8) * rows));
-    CUdeviceptr wide = Device.allocate((long) width * rows);
-    assertTakesLittleMemory(
+    CUdeviceptr wide = Device.allocate(size);
+    ok(cuMemsetD8(wide, (byte) 1, size));
+    // The test driver's device memory is host memory, so there the relay counts.
+    boolean isModelled = Backend.current() == DOUBLE;
+    long relays = isModelled ? TestDriver.calls(RELAY_CALL) : 0;
+    assertTakesLittleMemoryBeyond(
+        isModelled ? size : 0,
         () -> {
           ok(cudaMemcpy2D(wide, width, array, width + 8, width, rows, cudaMemcpyHostToDevice));
           ok(cudaMemcpy2D(array, width + 8, wide, width, width, rows, cudaMemcpyDeviceToHost));
         });
+    if (isModelled) {
+      assertEquals(relays + 2, TestDriver.calls(RELAY_CALL));
+    }
   }
 
-  @ChildTest(allJdks = false, jvmOptions = "-Xmx1g", timeoutSeconds = 120)
+  @ChildTest(
+      allJdks = false,
+      jvmOptions = {"-Xms512m", "-Xmx512m", "-Xmn32m", RESIDENT_HEAP},
+      timeoutSeconds = 120)
   void neitherGapsNorACopyBetweenArraysTakeMemory() throws IOException {
     int size = 192 * MIB;
     int pitch = 16 * KIB;
@@ -89,7 +107,8 @@ class RelayTest {
     byte[] target = source.clone();
     Arrays.fill(target, (byte) 1);
     Pointer array = Pointer.to(source);
-    assertTakesLittleMemory(
+    assertTakesLittleMemoryBeyond(
+        0,
         () -> {
           ok(cudaMemcpy2D(device, 256, array, pitch, 256, size / pitch, cudaMemcpyHostToDevice));
           ok(cudaMemcpy(Pointer.to(target), array, size, cudaMemcpyHostToHost));
@@ -97,7 +116,7 @@ class RelayTest {
     Bytes.assertSameBytes(source, target, "the second array");
   }
 
-  private void assertTakesLittleMemory(Runnable copies) throws IOException {
+  private void assertTakesLittleMemoryBeyond(long expected, Runnable copies) throws IOException {
     assumeFalse(Platform.isWindows() || Platform.isEmulated(), "The peak is read from /proc");
     Route.RUNTIME.assertRoundTrip(device, Bytes.MEDIUM);
     long before = residentBytes();
@@ -107,7 +126,7 @@ class RelayTest {
       peak = Math.max(peak, residentBytes());
     }
     done.join();
-    assertTrue(peak - before < 96 * MIB, peak - before + " bytes more");
+    assertTrue(peak - before < expected + 96 * MIB, peak - before + " bytes more");
   }
 
   private static Runnable inCurrentContext(Runnable task) {

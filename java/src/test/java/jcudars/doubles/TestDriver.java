@@ -61,6 +61,7 @@ public final class TestDriver {
     return failures;
   }
 
+  /** Counting starts with the first question, so only the difference of two answers tells. */
   public static long calls(String call) {
     return ask("calls " + call);
   }

@@ -1,12 +1,18 @@
 package jcudars.robustness;
 
+import static jcuda.driver.JCudaDriver.cuMemFree;
 import static jcudars.callback.Waiting.pause;
 import static jcudars.copy.Bytes.KIB;
+import static jcudars.copy.Bytes.MIB;
 import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Statuses.ok;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.nio.file.Path;
+import jcuda.driver.CUdeviceptr;
+import jcudars.copy.Route;
 import jcudars.doubles.TestDriver;
 import jcudars.harness.Child;
 import jcudars.harness.Device;
@@ -42,6 +48,7 @@ class LeakTest {
 
   void makeCalls(String calls) {
     Device.newContext();
+    makeAllPinnedMemory();
     MixedCalls work = new MixedCalls();
     work.run(WARM_UP_ROUNDS);
     Holdings before = Holdings.settled();
@@ -56,6 +63,19 @@ class LeakTest {
     String report = "Native memory grew by " + growth + " bytes over " + calls + " calls";
     assertTrue(growth < MEMORY_DRIFT, report);
     System.out.println(report);
+  }
+
+  /**
+   * A context keeps up to four blocks, and when a queued copy calls for one is a matter of timing.
+   */
+  private static void makeAllPinnedMemory() {
+    CUdeviceptr device = Device.allocate(32 * MIB);
+    long blocks = TestDriver.calls("cuMemHostRegister");
+    for (int size : new int[] {2 * MIB, 8 * MIB, 16 * MIB, 32 * MIB}) {
+      Route.DRIVER.assertRoundTrip(device, size);
+    }
+    assertEquals(blocks + 4, TestDriver.calls("cuMemHostRegister"));
+    ok(cuMemFree(device));
   }
 
   /** All of the process's, so those that the JVM does not know of too. */
