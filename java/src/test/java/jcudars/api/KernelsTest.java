@@ -215,6 +215,23 @@ class KernelsTest extends WithGpu {
         CompileException.class, () -> gpu.compile(stray, "k"), "own", ".cu(1)", "stray.h");
   }
 
+  /** These include their neighbours in quotes, several levels deep. */
+  @ChildTest(
+      classes = Classes.OWN,
+      allJdks = false,
+      jvmOptions = "-Djcuda.cache.dir=cache",
+      environment = "JCUDA_DOUBLE_DRIVER_VERSION=12030",
+      timeoutSeconds = 120)
+  void cudasOwnHeadersAreFound() {
+    String source =
+        """
+        #include <cooperative_groups.h>
+        #include <cuda_fp16.h>
+        __global__ void k(__half *out) { out[cooperative_groups::this_grid().thread_rank()] = 1; }
+        """;
+    assertEquals("k(__half*)", gpu.compile(source, "k").toString());
+  }
+
   @GpuApiTest
   void gridsClustersAndSharedMemoryCanBeSet() {
     assumeTrue(gpu.computeCapability() >= 90, "Clusters need compute capability 9.0");
