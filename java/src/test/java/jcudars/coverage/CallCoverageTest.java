@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.CallLog;
+import jcudars.harness.MathsLibrary;
 import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
 import org.junit.jupiter.api.Order;
@@ -50,6 +51,9 @@ class CallCoverageTest {
   void realWorkOnTheGpuReachesItsNatives(Api api) throws IOException {
     assumeTrue(Backend.hasGpu(), "This machine has no GPU");
     assumeWholeSuiteRan(Backend.GPU);
+    assumeTrue(
+        MathsLibrary.all().stream().allMatch(library -> library.real(13).isPresent()),
+        "The floors are for a machine with all of CUDA 13 and cuDNN");
     assertReaches(api, CallLog.ON_GPU);
   }
 
