@@ -70,11 +70,10 @@ class LeakTest {
    */
   private static void makeAllPinnedMemory() {
     CUdeviceptr device = Device.allocate(32 * MIB);
-    long blocks = TestDriver.calls("cuMemHostRegister");
     for (int size : new int[] {2 * MIB, 8 * MIB, 16 * MIB, 32 * MIB}) {
       Route.DRIVER.assertRoundTrip(device, size);
     }
-    assertEquals(blocks + 4, TestDriver.calls("cuMemHostRegister"));
+    assertEquals(58 * MIB, TestDriver.pageLockedBytes());
     ok(cuMemFree(device));
   }
 
