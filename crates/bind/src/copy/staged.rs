@@ -14,7 +14,7 @@ use crate::log::Level;
 /// The driver reads a synchronous source up to this size at once, without waiting for the stream.
 const LARGEST_INLINE: usize = 64 << 10;
 /// A shorter download is over before pinned memory has earned the calls that find it.
-const SMALLEST_PINNED_DOWNLOAD: usize = 16 << 10;
+const SMALLEST_PINNED_DOWNLOAD: usize = 1 << 10;
 /// The driver uses a direct buffer in place, which it takes this many workers to beat.
 const WORKERS_FOR_DIRECT: usize = 6;
 

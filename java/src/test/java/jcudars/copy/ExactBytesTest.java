@@ -52,7 +52,7 @@ class ExactBytesTest {
   @Copying
   void sizesAroundEachThreshold() {
     int turn = 0;
-    for (int threshold : new int[] {16 * KIB, 64 * KIB, MIB, 2 * MIB}) {
+    for (int threshold : new int[] {KIB, 64 * KIB, MIB, 2 * MIB}) {
       for (Route route : Route.LINEAR) {
         for (int size = threshold - 1; size <= threshold + 1; size++) {
           check(route, size, turn++ % 9, JavaMemory.WIDEST_ARRAY);
