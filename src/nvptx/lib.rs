@@ -4,6 +4,7 @@ mod linked;
 
 use jcuda_bind::cuda::Held;
 use jcuda_bind::debug;
+use jcuda_bind::jvm::thread::while_compiling;
 use jcuda_bind::prelude::*;
 
 use self::linked::NVPTX;
@@ -49,7 +50,8 @@ type Compile = (nvPTXCompilerHandle, i32, OptionList);
 
 fn compile(args: &mut Compile, compile: Cuda<Compile>) -> Result {
     let (size_of, read) = (nvPTXCompilerGetErrorLogSize, nvPTXCompilerGetErrorLog);
-    debug::with_log("nvPTXCompilerCompile", compile(args), args.0, size_of, read)
+    let result = while_compiling(|| compile(args));
+    debug::with_log("nvPTXCompilerCompile", result, args.0, size_of, read)
 }
 
 type Destroy<'a> = (InOut<'a, nvPTXCompilerHandle>,);

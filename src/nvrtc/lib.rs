@@ -3,6 +3,7 @@
 use jcuda_bind::args::Capacity::Queried;
 use jcuda_bind::cuda::{Held, NVRTC};
 use jcuda_bind::debug;
+use jcuda_bind::jvm::thread::while_compiling;
 use jcuda_bind::memory::CudaText;
 use jcuda_bind::prelude::*;
 
@@ -79,7 +80,7 @@ fn list_targets<'a>(args: &mut ListTargets<'a>, list: Cuda<ListTargets<'a>>) -> 
 type Compile = (nvrtcProgram, i32, Option<OptionList>);
 
 fn compile(args: &mut Compile, compile: Cuda<Compile>) -> Result {
-    let (result, program) = (compile(args), args.0);
+    let (result, program) = (while_compiling(|| compile(args)), args.0);
     debug::with_log(
         "nvrtcCompileProgram",
         result,

@@ -2,6 +2,7 @@
 
 use jcuda_bind::args::Capacity::Queried;
 use jcuda_bind::cuda::Library;
+use jcuda_bind::jvm::thread::while_compiling;
 use jcuda_bind::prelude::*;
 
 static NVJITLINK: Library = Library::new("nvjitlink");
@@ -19,8 +20,9 @@ natives! {
     nvJitLinkDestroy(handle: InOut<nvJitLinkHandle>);
     nvJitLinkAddData(handle: nvJitLinkHandle, inputType: i32, data: LinkInput[size], size: usize,
         name: Option<Text>) => around(add_data);
-    nvJitLinkAddFile(handle: nvJitLinkHandle, inputType: i32, fileName: Path);
-    nvJitLinkComplete(handle: nvJitLinkHandle);
+    nvJitLinkAddFile(handle: nvJitLinkHandle, inputType: i32, fileName: Path)
+        => around(compile);
+    nvJitLinkComplete(handle: nvJitLinkHandle) => around(compile);
 
     nvJitLinkGetLinkedCubinSize(handle: nvJitLinkHandle, size: Out<usize>);
     nvJitLinkGetLinkedCubin(handle: nvJitLinkHandle, cubin: OutNumbers<u8>[0])
@@ -44,6 +46,10 @@ functions! { NVJITLINK;
     fn nvJitLinkGetInfoLogSize(handle: nvJitLinkHandle, size: &mut usize);
 }
 
+fn compile<A>(args: &mut A, compile: Cuda<A>) -> Result {
+    while_compiling(|| compile(args))
+}
+
 type Creation<'a> = (Out<'a, nvJitLinkHandle>, u32, OptionList);
 
 /// The library makes a linker even when it refuses an option, and Java would never see that one.
@@ -61,5 +67,5 @@ fn add_data<'a>(args: &mut AddData<'a>, add: Cuda<AddData<'a>>) -> Result {
     constants!(i32: NVJITLINK_INPUT_PTX = 2, NVJITLINK_INPUT_ANY = 10);
     args.2.refuse_null()?;
     args.3 = args.2.prepare([NVJITLINK_INPUT_PTX, NVJITLINK_INPUT_ANY].contains(&args.1))?;
-    add(args)
+    while_compiling(|| add(args))
 }

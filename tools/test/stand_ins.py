@@ -13,6 +13,10 @@ MATHS = {
     for key, each in LIBRARIES.items()
     if each.title and (each.sibling or not each.natives)
 }
+# The libraries of CUDA 11 whose files have the names of CUDA 12's.
+NAMED_AS_IN_12 = ("curand", "cusolver", "cusolvermg", "cudnn")
+# A part of cuDNN that it can do without.
+ENGINES = "cudnn_engines_runtime_compiled"
 NVRTC_TARGETS = {
     (12, 4): "50,70,75,80,90",
     (12, 9): "50,70,75,80,90,100,120",
@@ -21,7 +25,7 @@ NVRTC_TARGETS = {
 
 
 def build(out: Path, cc: list[str]) -> None:
-    """Fills `out`/maths/<major> and `out`/nvrtc/<major>.<minor>."""
+    """Fills `out`/maths/<major>, `out`/nvjitlink and `out`/nvrtc/<major>.<minor>."""
 
     def compile_library(file: Path, source: str, *options: str | Path) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -30,19 +34,22 @@ def build(out: Path, cc: list[str]) -> None:
         run(*cc, "-Wall", "-Werror", *link, SOURCES / source, *options, "-ldl", "-o", file)
 
     def maths(library: Library, cuda: int) -> Path:
-        file = out / "maths" / str(cuda) / library.nvidia_file(LINUX_X86_64, cuda)
+        file = out / "maths" / str(cuda) / library.nvidia_file(LINUX_X86_64, max(cuda, 12))
         if not file.exists():
-            # A library with parts opens its needs later, as it does them.
-            needs = [] if library.parts else [maths(MATHS[key], cuda) for key in library.needs]
-            compile_library(file, "maths.c", f"-DPROBE={library.probe}", *needs)
-            for part in library.parts:
+            needs = [maths(MATHS[key], cuda) for key in library.needs if cuda != 11]
+            compile_library(file, "maths.c", f"-DPROBE={library.probe}", f"-DCUDA={cuda}", *needs)
+            for part in (*library.parts, ENGINES) if library.parts else ():
                 name = file.name.replace(library.key, part, 1)
-                compile_library(file.with_name(name), "maths.c", "-DPROBE=part")
+                compile_library(file.with_name(name), "maths.c", "-DPROBE=part", f"-DCUDA={cuda}")
         return file
 
     for cuda in CUDA_VERSIONS:
         for library in MATHS.values():
             maths(library, cuda)
+    for key in NAMED_AS_IN_12:
+        maths(MATHS[key], 11)
+    linker = out / "nvjitlink" / MATHS["nvjitlink"].nvidia_file(LINUX_X86_64, 12)
+    compile_library(linker, "nvjitlink.c")
     for (major, minor), targets in NVRTC_TARGETS.items():
         name = LIBRARIES["nvrtc"].nvidia_file(LINUX_X86_64, major)
         facts = [f"-DMAJOR={major}", f"-DMINOR={minor}", f"-DTARGETS={targets}"]

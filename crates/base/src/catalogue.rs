@@ -70,7 +70,9 @@ mod tests {
             assert!(has("natives") || has("title"), "{entry:?}");
             assert!(whole(&["natives", "classes", "jar"]), "{entry:?}");
             assert!(whole(&["title", "remedy", "linux", "windows", "probe"]), "{entry:?}");
-            for other in entry.needs().into_iter().chain([entry.called()]) {
+            assert!([0, 2].contains(&entry.list("wheels").len()), "{entry:?}");
+            let opened = entry.list("opens").into_iter().map(Entry);
+            for other in entry.needs().into_iter().chain(opened).chain([entry.called()]) {
                 assert_eq!(Entry::find(other.0), Some(other));
             }
         }

@@ -6,9 +6,9 @@ use crate::args::NativePointerObject;
 use crate::base::catalogue::Entry;
 use crate::error::{Failure, Result};
 use crate::jvm::thread::{self, Vm};
-use crate::jvm::{Jvm, keep_loaded};
+use crate::jvm::{JavaString, Jvm, Ref, StaticMethod, keep_loaded};
 use crate::settings::Setting;
-use crate::{cuda, panics, settings};
+use crate::{cuda, java_class, panics, settings};
 
 fn publish(jvm: Jvm, Entry(key): Entry, field: &str, value: &str) {
     jvm.set_property(&format!("jcuda.rs.{key}.{field}"), value);
@@ -16,6 +16,19 @@ fn publish(jvm: Jvm, Entry(key): Entry, field: &str, value: &str) {
 
 fn publish_opened(entry: Entry, file: &Path) {
     thread::enter(|jvm| publish(jvm, entry, "library", &file.to_string_lossy()));
+}
+
+java_class!(enum RedistJars = "jcuda/rs/loader/RedistJars");
+
+/// Under JCuda's own jar the class is missing, and so nothing is found.
+fn unpack_from_class_path(Entry(key): Entry) -> Option<String> {
+    type Text = Ref<JavaString>;
+    static UNPACK: StaticMethod<RedistJars, (Text,), Text> = StaticMethod::new("unpack");
+    thread::enter(|jvm| {
+        let key = jvm.clear_exception(jvm.new_string(key))?;
+        let answer = jvm.clear_exception(UNPACK.call(jvm, (Some(&key),)))??;
+        jvm.clear_exception(answer.text())
+    })?
 }
 
 /// With `jcuda.eager`, a class loads only if NVIDIA's library does.
@@ -32,6 +45,7 @@ fn prepare(jvm: Jvm, entry: Entry) {
     settings::load(|name| jvm.property(name));
     cuda::pin_driver();
     cuda::on_open(publish_opened);
+    cuda::on_search(unpack_from_class_path);
     publish(jvm, entry, "version", env!("CARGO_PKG_VERSION"));
     publish(jvm, entry, "path", &cuda::own_path().unwrap_or_default().to_string_lossy());
     if let Err(Failure::Refused(refusal)) = require_if_eager(entry.called()) {

@@ -98,7 +98,7 @@ fn class_mistakes<'a>(
 ) -> Vec<String> {
     let mut mistakes = Vec::new();
     for JavaClass { name, bases } in declared {
-        if !classes.0.contains_key(*name) && *name != OWN_CLASS {
+        if !classes.0.contains_key(*name) && *name != OWN_CLASS && !name.starts_with("jcuda/rs/") {
             mistakes.push(format!("{name} does not exist"));
         }
         let strangers = bases.iter().filter(|base| !classes.extends(name, base));

@@ -52,10 +52,18 @@ impl Installation {
         } else {
             (&["lib64", "lib"], entries(&root.join("lib"), "python"))
         };
-        let wheels = pythons.iter().map(|python| python.join("site-packages").join("nvidia"));
-        let wheels =
-            wheels.flat_map(|nvidia| [false, true].map(|is_13| Self::wheels(&nvidia, is_13)));
+        let wheels = pythons.iter().flat_map(|python| Self::among(&python.join("site-packages")));
         [Self(own.iter().map(|name| root.join(name)).collect())].into_iter().chain(wheels).collect()
+    }
+
+    /// Those of the Python on the path. Asking it takes time, so they come last.
+    pub fn of_python() -> Vec<Self> {
+        super::python::package_folders().iter().flat_map(|folder| Self::among(folder)).collect()
+    }
+
+    /// Those of CUDA 12 and of CUDA 13 in a folder of Python packages.
+    fn among(packages: &Path) -> [Self; 2] {
+        [false, true].map(|is_13| Self::wheels(&packages.join("nvidia"), is_13))
     }
 
     /// The one that a library's file belongs to.
@@ -72,6 +80,13 @@ impl Installation {
             folders.extend(Self::wheels(nvidia, is_13).0);
         }
         Self(folders)
+    }
+
+    /// That one, and then all Python packages beside it: cuDNN's is in one place for both versions.
+    pub fn near(file: &Path) -> Vec<Self> {
+        let packages = file.ancestors().take(5).find(|path| path.ends_with("nvidia"));
+        let wheels = packages.and_then(Path::parent).into_iter().flat_map(Self::among);
+        [Self::around(file)].into_iter().chain(wheels).collect()
     }
 
     fn wheels(nvidia: &Path, is_13: bool) -> Self {

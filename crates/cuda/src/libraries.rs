@@ -37,10 +37,16 @@ pub(super) fn rules_for(entry: Entry) -> Rules {
         search: |search| search.on_loader_path(search.entry.files()[0]),
         before: || (),
         prepare: |_, _| Ok(()),
-        after: |_| (),
+        after: |_, _| (),
     };
     // These open the driver by name, and so get the one that the setting chose.
     const OVER_THE_DRIVER: Rules = Rules { before: || _ = DRIVER.is_available(), ..PLAIN };
+    const MATHS: Rules = Rules {
+        search: maths::find,
+        prepare: maths::open_needs,
+        after: maths::open_later_needs,
+        ..OVER_THE_DRIVER
+    };
     match entry.0 {
         "driver" => PLAIN,
         "runtime" => {
@@ -49,11 +55,21 @@ pub(super) fn rules_for(entry: Entry) -> Rules {
         "nvrtc" => Rules {
             major: Some(|major| major),
             search: nvrtc::find,
-            after: nvrtc::preload_builtins,
+            after: |entry, loaded| {
+                confine(entry, loaded);
+                nvrtc::preload_builtins(loaded);
+            },
             ..PLAIN
         },
-        _ => Rules { search: maths::find, prepare: maths::open_needs, ..OVER_THE_DRIVER },
+        "nvjitlink" => Rules { after: confine, ..MATHS },
+        _ => MATHS,
     }
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn confine(entry: Entry, compiler: &Loaded) {
+    #[cfg(target_os = "linux")]
+    super::imports::confine(&compiler.opened, &compiler.spelled(entry.text("probe")));
 }
 
 fn find_runtime(search: &mut Search) -> Option<Loaded> {

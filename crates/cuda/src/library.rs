@@ -24,6 +24,32 @@ pub(super) struct Loaded {
     pub file: PathBuf,
     /// The major CUDA version, or 0 where none of our calls depend on it.
     pub major: i32,
+    /// Whether its functions have only names such as `__nvJitLinkCreate_12_0`.
+    is_suffixed: bool,
+}
+
+fn suffixed(function: &str) -> String {
+    format!("__{function}_12_0")
+}
+
+impl Loaded {
+    /// The name under which it exports a function.
+    pub fn spelled(&self, function: &str) -> String {
+        if self.is_suffixed { suffixed(function) } else { function.into() }
+    }
+}
+
+pub(super) const OF_CUDA_11: &str = "it is of CUDA 11 or older, not 12 or 13";
+
+/// Whether the library says that it is older than CUDA 12's, whose file has the same name.
+fn is_too_old(entry: Entry, opened: &Opened) -> bool {
+    let [query, oldest] = entry.list("oldest")[..] else { return false };
+    let oldest: Vec<usize> = oldest.split('.').filter_map(|part| part.parse().ok()).collect();
+    let own = match oldest.len() {
+        1 => opened.number(query).map(|number| vec![number]),
+        _ => opened.version(query),
+    };
+    own.is_some_and(|own| own < oldest)
 }
 
 /// What the catalogue cannot say of a library.
@@ -34,7 +60,7 @@ pub(super) struct Rules {
     /// These run before the search, before each file is opened, and with the result.
     pub before: fn(),
     pub prepare: fn(Entry, &Path) -> std::result::Result<(), String>,
-    pub after: fn(&Loaded),
+    pub after: fn(Entry, &Loaded),
 }
 
 /// One attempt to find a library, with a record of it for the error message.
@@ -64,7 +90,16 @@ impl Search {
             Some(path) => self.as_set(path.into()),
             None => (self.rules.search)(&mut self),
         };
-        loaded.inspect(self.rules.after).ok_or_else(|| self.failure())
+        loaded.inspect(|loaded| self.finish(loaded)).ok_or_else(|| self.failure())
+    }
+
+    /// Makes the library that was chosen ready for use.
+    pub fn finish(&self, chosen: &Loaded) {
+        (self.rules.after)(self.entry, chosen);
+    }
+
+    pub fn has_met_cuda_11(&self) -> bool {
+        self.rejected.as_ref().is_some_and(|reason| reason.ends_with(OF_CUDA_11))
     }
 
     fn note(&mut self, place: String) {
@@ -81,9 +116,16 @@ impl Search {
             prepare(self.entry, path)?;
         }
         let opened = Opened::open(path)?;
-        let file = opened.file_of(probe).ok_or(format!("it has no function {probe}"))?;
-        if is_bare {
-            prepare(self.entry, &file)?;
+        let is_suffixed = opened.symbol(probe).is_none();
+        let file = opened.file_of(probe).or_else(|| opened.file_of(&suffixed(probe)));
+        let file = file.ok_or(format!("it has no function {probe}"))?;
+        let mut verdict = if is_bare { prepare(self.entry, &file) } else { Ok(()) };
+        if verdict.is_ok() && is_too_old(self.entry, &opened) {
+            verdict = Err(OF_CUDA_11.into());
+        }
+        if let Err(reason) = verdict {
+            opened.close();
+            return Err(reason);
         }
         let major = match self.rules.major.map(|major| opened.query(probe).map(|[it, _]| major(it)))
         {
@@ -92,7 +134,7 @@ impl Search {
             Some(Some(major)) => return Err(format!("it is CUDA {major}, not 12 or 13")),
             Some(None) => return Err(format!("{probe} failed")),
         };
-        Ok(Loaded { opened, file, major })
+        Ok(Loaded { opened, file, major, is_suffixed })
     }
 
     pub fn open(&mut self, path: &Path) -> Option<Loaded> {
@@ -117,6 +159,27 @@ impl Search {
         let folder = super::own_path()?.parent()?.to_owned();
         self.note(folder.display().to_string());
         self.within(&[Installation(vec![folder])], &[name])
+    }
+
+    /// Has the library unpacked from a jar of NVIDIA's libraries, if the class path has one with it.
+    pub fn on_class_path(&mut self) -> Option<Loaded> {
+        self.note("the class path".into());
+        let answer = UNPACKER.get()?(self.entry)?;
+        if !Path::new(&answer).is_absolute() {
+            self.rejected.get_or_insert(answer);
+            return None;
+        }
+        self.open(Path::new(&answer))
+    }
+
+    /// The files among the packages of the Python on the path, those of CUDA 12 first.
+    pub fn pythons_files(&mut self) -> Vec<PathBuf> {
+        self.note(format!("the packages of {}", super::python::PROGRAM));
+        let all = Installation::of_python();
+        let files = |name| all.iter().flat_map(move |each| each.files(name));
+        let files = self.entry.files().into_iter().flat_map(files).collect();
+        self.searched.extend(all);
+        files
     }
 
     fn note_loader_path(&mut self) {
@@ -177,7 +240,7 @@ impl Search {
             self.entry.files().join(" or "),
             self.places.join(", "),
             rejected.unwrap_or_default(),
-            self.entry.text("remedy"),
+            super::remedy::of(self.entry),
             self.variable(),
         ))
     }
@@ -188,6 +251,14 @@ static OBSERVER: OnceCell<fn(Entry, &Path)> = OnceCell::new();
 /// Has `observer` told of each library that is opened from now on.
 pub fn on_open(observer: fn(Entry, &Path)) {
     OBSERVER.get_or_init(|| observer);
+}
+
+static UNPACKER: OnceCell<fn(Entry) -> Option<String>> = OnceCell::new();
+
+/// Has `unpacker` asked for the libraries on the class path. If a jar has the library, it answers
+/// with the file's absolute path, or with why that cannot be unpacked.
+pub fn on_search(unpacker: fn(Entry) -> Option<String>) {
+    UNPACKER.get_or_init(|| unpacker);
 }
 
 pub struct Library {
@@ -229,11 +300,12 @@ impl Library {
 impl Source for Library {
     fn find(&self, symbol: &str, successor: Option<&str>) -> Result<usize> {
         let loaded = self.load()?;
-        loaded.opened.symbol(symbol).ok_or_else(|| match successor {
+        let newer = if loaded.is_suffixed { ", 12.3 or later," } else { "" };
+        loaded.opened.symbol(&loaded.spelled(symbol)).ok_or_else(|| match successor {
             Some(successor) => Exception::UnsupportedOperation
                 .with(format!("Cannot call {symbol}: CUDA 13 has removed it; call {successor}.")),
             None => Exception::UnsatisfiedLink.with(format!(
-                "Cannot call {symbol}: {} has no such function; install a version of {} that \
+                "Cannot call {symbol}: {} has no such function; install a version of {}{newer} that \
                  has it.",
                 loaded.file.display(),
                 self.entry.text("title"),

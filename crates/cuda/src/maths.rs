@@ -8,8 +8,8 @@ use std::path::Path;
 use jcuda_base::catalogue::Entry;
 use jcuda_base::settings::Setting;
 
-use super::installation::Installation;
-use super::library::{Loaded, Search};
+use super::installation::{Installation, entries};
+use super::library::{Loaded, OF_CUDA_11, Search};
 use super::os::Opened;
 
 /// The installations of the maths libraries that anything in this process has loaded.
@@ -33,13 +33,14 @@ pub(super) fn find(search: &mut Search) -> Option<Loaded> {
     let names = search.entry.files();
     let loaded = names.iter().find(|name| Opened::if_loaded(name).is_some());
     let mut found = loaded.and_then(|name| search.on_loader_path(name));
+    found = found.or_else(|| search.on_class_path());
     found = found.or_else(|| search.within(&in_use(), &names));
-    found.or_else(|| names.iter().find_map(|name| search.installed(name, with_12_first())))
+    found = found.or_else(|| names.iter().find_map(|name| search.installed(name, with_12_first())));
+    found.or_else(|| search.pythons_files().iter().find_map(|file| search.open(file)))
 }
 
 /// Opens what the library in `file` needs, and its parts. The error says what is missing.
 pub(super) fn open_needs(entry: Entry, file: &Path) -> Result<(), String> {
-    let home = [Installation::around(file)];
     for need in entry.needs() {
         let mut names = need.files();
         // Where the name tells the CUDA version, only that version's will be asked for.
@@ -47,14 +48,27 @@ pub(super) fn open_needs(entry: Entry, file: &Path) -> Result<(), String> {
         if let (Some(version), 2, 2) = (version, entry.files().len(), names.len()) {
             names = vec![names[version]];
         }
-        let mut search = Search::new(need);
-        let is_set = Setting::Library(need).value().is_some();
-        if is_set || search.within(&home, &names).is_none() {
-            // If it is nowhere, the loader's own error names it, or the library goes without.
-            let _ = search.run();
-        }
+        open_from(&[Installation::around(file)], need, &names)?;
     }
     open_parts(entry, file)
+}
+
+/// Opens `need` under one of these names, from `home` if that has it.
+fn open_from(home: &[Installation], need: Entry, names: &[&str]) -> Result<(), String> {
+    let mut search = Search::new(need);
+    if Setting::Library(need).value().is_none() {
+        if let Some(found) = search.within(home, names) {
+            search.finish(&found);
+            return Ok(());
+        }
+        // A library that cannot tell its version is as old as those that came with it.
+        if search.has_met_cuda_11() {
+            return Err(OF_CUDA_11.into());
+        }
+    }
+    // If it is nowhere, the loader's own error names it, or the library goes without.
+    let _ = search.run();
+    Ok(())
 }
 
 /// A library that cannot open one of its parts aborts the process.
@@ -66,4 +80,24 @@ fn open_parts(entry: Entry, file: &Path) -> Result<(), String> {
             .map_err(|reason| format!("its part {part} cannot be opened: {reason}"))?;
     }
     Ok(())
+}
+
+/// cuDNN opens NVRTC and its engines by bare name, and has no graph engines if that fails.
+pub(super) fn open_later_needs(entry: Entry, loaded: &Loaded) {
+    let [query, _] = entry.list("oldest")[..] else { return };
+    for need in entry.list("opens").into_iter().map(Entry) {
+        let is_13 = loaded.opened.number(query).is_some_and(|runtime| runtime >= 13_000);
+        let _ =
+            open_from(&Installation::near(&loaded.file), need, &[need.files()[usize::from(is_13)]]);
+    }
+    let (Some(folder), false) = (loaded.file.parent(), entry.list("parts").is_empty()) else {
+        return;
+    };
+    // Which further parts there are depends on the release.
+    let (start, end) = entry.files()[0].split_once(entry.0).unwrap_or_default();
+    for file in entries(folder, &format!("{start}{}_", entry.0)) {
+        if file.to_string_lossy().ends_with(end) {
+            let _ = Opened::open(&file);
+        }
+    }
 }

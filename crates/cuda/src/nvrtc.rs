@@ -16,7 +16,7 @@ constants! { i32:
 }
 
 /// What a compiler's output must suit.
-struct Machine {
+pub(super) struct Machine {
     /// Major and minor.
     driver: [i32; 2],
     /// Compute capabilities, as in `sm_90`.
@@ -33,7 +33,7 @@ struct Fit {
 }
 
 impl Machine {
-    fn ask() -> Result<Self> {
+    pub fn ask() -> Result<Self> {
         cuInit(0)?;
         let capability = |device| {
             let attribute = |id| output(|value| cuDeviceGetAttribute(value, id, device));
@@ -43,6 +43,11 @@ impl Machine {
         let gpus = (0..output(cuDeviceGetCount)?).map(capability).collect::<Result<_>>()?;
         let version = output(cuDriverGetVersion)?;
         Ok(Self { driver: [version / 1000, version % 1000 / 10], gpus })
+    }
+
+    /// CUDA 13 needs a driver of its own, and has dropped the GPUs before Turing.
+    pub fn takes_13(&self) -> bool {
+        self.driver[0] >= 13 && self.gpus.iter().all(|gpu| *gpu >= 75)
     }
 
     fn fit(&self, nvrtc: &Opened) -> Fit {
@@ -63,15 +68,32 @@ fn real(file: &Path) -> PathBuf {
     file.canonicalize().unwrap_or_else(|_| file.to_owned())
 }
 
-/// Takes the first that fits best. Those of CUDA 12 come first, since they compile for older GPUs.
+fn can_serve(nvrtc: &Loaded) -> bool {
+    nvrtc.major == 12 || Machine::ask().map_or(true, |machine| machine.takes_13())
+}
+
+/// The program's own dependency, else the best that is installed, else Python's.
 pub(super) fn find(search: &mut Search) -> Option<Loaded> {
+    let packed = search.on_class_path();
+    if packed.as_ref().is_some_and(can_serve) {
+        return packed;
+    }
     let files = search
         .entry
         .files()
         .into_iter()
         .flat_map(|name| search.candidates(name, Installation::all()));
     let files = Vec::from_iter(files);
-    let mut usable = files.iter().filter_map(|file| search.open(file));
+    let installed = best_of(files.iter().filter_map(|file| search.open(file)).chain(packed));
+    if installed.as_ref().is_some_and(can_serve) {
+        return installed;
+    }
+    let files = search.pythons_files();
+    best_of(installed.into_iter().chain(files.iter().filter_map(|file| search.open(file))))
+}
+
+/// Takes the first that fits best. Those of CUDA 12 come first, since they compile for older GPUs.
+fn best_of(mut usable: impl Iterator<Item = Loaded>) -> Option<Loaded> {
     let mut best = usable.next()?;
     let first = real(&best.file);
     let mut others = usable.filter(|other| real(&other.file) != first).peekable();

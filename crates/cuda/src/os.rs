@@ -24,6 +24,11 @@ impl Opened {
             .map(|library| Self { library: std::mem::ManuallyDrop::new(library) })
     }
 
+    /// For a library that was only asked for its version: its name is then free for another file.
+    pub fn close(self) {
+        drop(std::mem::ManuallyDrop::into_inner(self.library));
+    }
+
     pub fn symbol(&self, name: &str) -> Option<usize> {
         // SAFETY: only the address is taken.
         let symbol = unsafe { self.library.get::<*const ()>(name.as_bytes()) }.ok()?;
@@ -45,6 +50,26 @@ impl Opened {
             std::mem::transmute::<usize, Query>(self.symbol(name)?)(&mut first, &mut second)
         };
         (status == 0).then_some([first, second])
+    }
+
+    /// Calls a function that takes nothing and returns a `size_t`.
+    pub(super) fn number(&self, name: &str) -> Option<usize> {
+        type Number = unsafe extern "system" fn() -> usize;
+        // SAFETY: the catalogue names only such functions.
+        Some(unsafe { std::mem::transmute::<usize, Number>(self.symbol(name)?)() })
+    }
+
+    /// Calls a function such as `curandGetProperty` for the major, minor and patch numbers.
+    pub(super) fn version(&self, name: &str) -> Option<Vec<usize>> {
+        type Property = unsafe extern "system" fn(i32, *mut i32) -> i32;
+        // SAFETY: the catalogue names only such functions.
+        let property = unsafe { std::mem::transmute::<usize, Property>(self.symbol(name)?) };
+        let part = |index| {
+            let mut value = 0;
+            // SAFETY: it writes one int.
+            (unsafe { property(index, &mut value) } == 0).then_some(value as usize)
+        };
+        (0..3).map(part).collect()
     }
 
     /// The architectures that this NVRTC can compile for, as in `sm_90`.

@@ -66,6 +66,23 @@ pub fn watch_for_exit(jvm: Jvm, hook: &[u8]) {
     }
 }
 
+/// Runs a call of a compiler. If the JVM exits meanwhile, the process ends without the destructors
+/// that would crash the call. The compiler must be loaded already, so that its own come later.
+pub fn while_compiling<T>(call: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    {
+        static IS_REGISTERED: std::sync::Once = std::sync::Once::new();
+        IS_REGISTERED.call_once(last_resort::register);
+    }
+    let Some(_stay) = Stay::begin() else {
+        // The destructors are running. The JVM would never take this thread back either.
+        loop {
+            std::thread::park();
+        }
+    };
+    call()
+}
+
 java_class!(enum SecureClassLoader = "java/security/SecureClassLoader");
 
 /// Each of our libraries needs a class of its own, so each defines it in a new class loader.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 use jni::sys::{JNI_OK, JNI_VERSION_1_6, JavaVM, JavaVMAttachArgs};
 
 use super::exit::Stay;
-pub use super::exit::watch_for_exit;
+pub use super::exit::{watch_for_exit, while_compiling};
 use super::traces::Before;
 use super::{Global, Jvm, Obj, Ref, StaticMethod};
 use crate::java_class;

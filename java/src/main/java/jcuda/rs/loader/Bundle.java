@@ -32,7 +32,7 @@ final class Bundle {
   /** What the libraries open by themselves, from their own folder. */
   final List<PackedFile> companions;
 
-  private Bundle(String key, List<PackedFile> libraries, List<PackedFile> companions) {
+  Bundle(String key, List<PackedFile> libraries, List<PackedFile> companions) {
     this.key = key;
     this.libraries = libraries;
     this.companions = companions;

@@ -97,7 +97,10 @@ public final class Library {
     return Optional.ofNullable(System.getProperty("jcuda.rs." + key + "." + fact));
   }
 
-  private List<String> ownFiles() {
+  /**
+   * Returns the names of its own file on this system: CUDA 12's, then CUDA 13's if that differs.
+   */
+  List<String> ownFiles() {
     return words(field(LibUtils.calculateOS() == LibUtils.OSType.WINDOWS ? "windows" : "linux"));
   }
 
