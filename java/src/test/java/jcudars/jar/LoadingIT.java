@@ -86,7 +86,8 @@ class LoadingIT {
             "new(In|Out)putStream|newBuffered|readAll|channels/|InputStream;Ljava/nio/file/Path;");
     try (FileSystem content = FileSystems.newFileSystem(Jar.FILE);
         Stream<Path> classes = Files.list(content.getPath("jcuda/rs/loader"))) {
-      for (Path file : classes.toList()) {
+      // OldBuilds only tries locks, which no interrupt ends.
+      for (Path file : classes.filter(each -> !each.endsWith("OldBuilds.class")).toList()) {
         assertFalse(channels.matcher(Files.readString(file, ISO_8859_1)).find(), file.toString());
       }
     }

@@ -9,9 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -82,6 +86,34 @@ class UnpackingIT {
     for (Future<Path> library : loaded) {
       assertEquals(filesUnder(cache()), List.of(library.get()));
     }
+  }
+
+  @Test
+  void removesBuildsThatAreLongUnusedAndThatNoJvmRuns() throws IOException {
+    Path own = loadedBy(driver()).getParent();
+    Path unused = build(own.resolveSibling("a".repeat(32)), 31, true);
+    Path ofFirstRelease = build(own.resolveSibling("b".repeat(32)), 31, false);
+    Path recent = build(own.resolveSibling("c".repeat(32)), 29, true);
+    Path running = build(own.resolveSibling("d".repeat(32)), 31, true);
+    Path kernels = build(own.resolveSibling("kernels"), 31, false);
+    Files.delete(Path.of(own + ".lock"));
+    try (FileChannel lock = FileChannel.open(Path.of(running + ".lock"))) {
+      lock.lock(0, 1, true);
+      loadedBy(driver());
+    }
+    assertEquals(
+        List.of(own, recent, running, kernels),
+        Stream.of(own, unused, ofFirstRelease, recent, running, kernels)
+            .filter(Files::exists)
+            .toList());
+    assertFalse(Files.exists(Path.of(unused + ".lock")));
+  }
+
+  private static Path build(Path folder, int daysOld, boolean hasLock) throws IOException {
+    Files.createFile(Files.createDirectory(folder).resolve(DRIVER));
+    Path dated = hasLock ? Files.createFile(Path.of(folder + ".lock")) : folder;
+    Files.setLastModifiedTime(dated, FileTime.from(Instant.now().minus(Duration.ofDays(daysOld))));
+    return folder;
   }
 
   @TestWithStock
@@ -203,7 +235,8 @@ class UnpackingIT {
 
   private static List<Path> filesUnder(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(Files::isRegularFile).toList();
+      return all.filter(file -> Files.isRegularFile(file) && !file.toString().endsWith(".lock"))
+          .toList();
     }
   }
 }

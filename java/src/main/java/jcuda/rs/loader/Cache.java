@@ -57,7 +57,9 @@ public final class Cache {
   }
 
   private static Path unpack(Bundle bundle, Path place) throws IOException {
-    Path folder = Files.createDirectories(PrivateFolder.in(place).resolve(bundle.key));
+    Path folder = PrivateFolder.in(place).resolve(bundle.key);
+    OldBuilds.claim(folder);
+    Files.createDirectories(folder);
     for (PackedFile companion : bundle.companions) {
       companion.unpackInto(folder);
     }
