@@ -69,9 +69,9 @@ natives! {
     cusparseCsrSetStridedBatch(spMatDescr: cusparseSpMatDescr, batchCount: i32,
         offsetsBatchStride: i64, columnsValuesBatchStride: i64);
     cusparseSpMatGetAttribute(spMatDescr: cusparseConstSpMatDescr, attribute: i32,
-        data: ValueOut[dataSize], dataSize: usize);
+        data: HostOut[dataSize], dataSize: usize);
     cusparseSpMatSetAttribute(spMatDescr: cusparseSpMatDescr, attribute: i32,
-        data: ValueIn[dataSize], dataSize: usize);
+        data: HostIn[dataSize], dataSize: usize);
     cusparseCsrSetPointers(spMatDescr: cusparseSpMatDescr, csrRowOffsets: Device, csrColInd: Device,
         csrValues: Device);
     cusparseCscSetPointers(spMatDescr: cusparseSpMatDescr, cscColOffsets: Device, cscRowInd: Device,

@@ -22,7 +22,7 @@ mod green_context;
 mod handles;
 mod launch;
 mod launch_attributes;
-mod launch_block;
+mod launch_words;
 mod libraries;
 mod library;
 mod logs;

@@ -17,8 +17,7 @@ natives! {
         options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions])
         => around(load_raw);
     cuModuleLoadDataJIT(phMod: Out<CUmodule>, p: Image, jitOptions: JitOptions) => instead(load);
-    cuModuleUnload(hmod: CUmodule)
-        => around(lifetimes::ending);
+    cuModuleUnload(hmod: CUmodule);
     cuModuleGetLoadingMode(mode: Out<i32>);
     cuModuleGetFunction(hfunc: Out<CUfunction>, hmod: CUmodule, name: Text);
     cuModuleGetGlobal = cuModuleGetGlobal_v2(dptr: OptionalOut<CUdeviceptr, true>,

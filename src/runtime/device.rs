@@ -21,8 +21,7 @@ natives! {
     cudaSetValidDevices(device_arr: Numbers<i32>[len], len: i32);
     cudaGetDeviceFlags(flags: OutOrZero<u32>);
     cudaSetDeviceFlags(flags: u32);
-    cudaDeviceReset()
-        => around(lifetimes::ending_context);
+    cudaDeviceReset();
     cudaDeviceSynchronize();
     cudaCtxResetPersistingL2Cache();
 

@@ -43,10 +43,8 @@ natives! {
     cudaMallocHost(ptr: OutHost<Pointer>[size], size: usize);
     cudaHostAlloc(ptr: OutHost<Pointer>[size], size: usize, flags: u32);
     cudaFreeHost(ptr: Pointer);
-    cudaHostRegister(ptr: Pinnable[size], size: usize, flags: u32)
-        => around(lifetimes::register);
-    cudaHostUnregister(ptr: Pointer)
-        => around(lifetimes::unregister);
+    cudaHostRegister(ptr: Pinnable[size], size: usize, flags: u32);
+    cudaHostUnregister(ptr: Pointer);
     cudaHostGetDevicePointer(pDevice: Out<Pointer>, pHost: Pointer, flags: u32);
 
     cudaMemset(mem: InPlace[count], c: i32, count: usize);

@@ -58,7 +58,7 @@ private static int checkResult(int status) {
 }
 
 private static CudaException failure(int status, String reason) {
-  return Reasons.exception(%s.stringFor(status), reason);
+  return new CudaException(status, Reasons.exception(%s.stringFor(status), reason).getMessage());
 }"""
 
 

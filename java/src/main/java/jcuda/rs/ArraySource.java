@@ -1,78 +1,101 @@
 package jcuda.rs;
 
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.function.Consumer;
+
 /**
  * Makes device arrays, in the order of a stream. A {@link Gpu} does so on its default stream. Any
- * other stream that uses such an array first waits for it to be there.
+ * stream of the GPU can use them.
  *
  * <p>Each method throws {@link OutOfGpuMemoryException} if the device has no room.
  */
 public abstract class ArraySource {
-  /** The constructor of an array's class. */
-  interface Maker<A> {
-    A make(long length, GpuArray.Origin origin);
-  }
-
   ArraySource() {}
 
   abstract GpuStream stream();
 
-  /** Returns a new array with a copy of these values. */
-  public final ByteArray upload(byte[] values) {
-    return stream().newArray(Element.BYTE, values.length, values, ByteArray::new);
+  /** Returns a new array of zeroes. */
+  public final GpuArray<?> allocate(Type type, long length) {
+    return GpuArray.of(stream().newSpan(Objects.requireNonNull(type, "type"), length));
   }
 
-  /** Returns a new array, whose elements are arbitrary. */
+  /** Returns a new array with the buffer's remaining bytes, and moves its position to the limit. */
+  public final GpuArray<?> upload(Type type, ByteBuffer values) {
+    if (values.remaining() % type.bytes() != 0) {
+      throw new IllegalArgumentException(
+          "The buffer's " + values.remaining() + " bytes are no whole number of " + type);
+    }
+    return filled(allocate(type, values.remaining() / type.bytes()), all -> all.copyFrom(values));
+  }
+
+  /** Returns a new array with a copy of these values. */
+  public final ByteArray upload(byte[] values) {
+    return filled(allocateBytes(values.length), all -> stream().upload(values, all));
+  }
+
+  /** Returns a new array of zeroes. */
   public final ByteArray allocateBytes(long length) {
-    return stream().newArray(Element.BYTE, length, null, ByteArray::new);
+    return new ByteArray(stream().newSpan(Type.I8, length));
   }
 
   /** Returns a new array with a copy of these values. */
   public final ShortArray upload(short[] values) {
-    return stream().newArray(Element.SHORT, values.length, values, ShortArray::new);
+    return filled(allocateShorts(values.length), all -> stream().upload(values, all));
   }
 
-  /** Returns a new array, whose elements are arbitrary. */
+  /** Returns a new array of zeroes. */
   public final ShortArray allocateShorts(long length) {
-    return stream().newArray(Element.SHORT, length, null, ShortArray::new);
+    return new ShortArray(stream().newSpan(Type.I16, length));
   }
 
   /** Returns a new array with a copy of these values. */
   public final IntArray upload(int[] values) {
-    return stream().newArray(Element.INT, values.length, values, IntArray::new);
+    return filled(allocateInts(values.length), all -> stream().upload(values, all));
   }
 
-  /** Returns a new array, whose elements are arbitrary. */
+  /** Returns a new array of zeroes. */
   public final IntArray allocateInts(long length) {
-    return stream().newArray(Element.INT, length, null, IntArray::new);
+    return new IntArray(stream().newSpan(Type.I32, length));
   }
 
   /** Returns a new array with a copy of these values. */
   public final LongArray upload(long[] values) {
-    return stream().newArray(Element.LONG, values.length, values, LongArray::new);
+    return filled(allocateLongs(values.length), all -> stream().upload(values, all));
   }
 
-  /** Returns a new array, whose elements are arbitrary. */
+  /** Returns a new array of zeroes. */
   public final LongArray allocateLongs(long length) {
-    return stream().newArray(Element.LONG, length, null, LongArray::new);
+    return new LongArray(stream().newSpan(Type.I64, length));
   }
 
   /** Returns a new array with a copy of these values. */
   public final FloatArray upload(float[] values) {
-    return stream().newArray(Element.FLOAT, values.length, values, FloatArray::new);
+    return filled(allocateFloats(values.length), all -> stream().upload(values, all));
   }
 
-  /** Returns a new array, whose elements are arbitrary. */
+  /** Returns a new array of zeroes. */
   public final FloatArray allocateFloats(long length) {
-    return stream().newArray(Element.FLOAT, length, null, FloatArray::new);
+    return new FloatArray(stream().newSpan(Type.F32, length));
   }
 
   /** Returns a new array with a copy of these values. */
   public final DoubleArray upload(double[] values) {
-    return stream().newArray(Element.DOUBLE, values.length, values, DoubleArray::new);
+    return filled(allocateDoubles(values.length), all -> stream().upload(values, all));
   }
 
-  /** Returns a new array, whose elements are arbitrary. */
+  /** Returns a new array of zeroes. */
   public final DoubleArray allocateDoubles(long length) {
-    return stream().newArray(Element.DOUBLE, length, null, DoubleArray::new);
+    return new DoubleArray(stream().newSpan(Type.F64, length));
+  }
+
+  private static <A extends GpuArray<?>> A filled(A array, Consumer<A> upload) {
+    try {
+      upload.accept(array);
+      return array;
+    } catch (RuntimeException | Error failure) {
+      array.close();
+      throw failure;
+    }
   }
 }

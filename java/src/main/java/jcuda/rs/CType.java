@@ -24,6 +24,7 @@ final class CType {
 
   private final String name;
   private final CType target;
+  private final boolean isConst;
 
   CType(Kind kind, String name, int size) {
     this(kind, name, size, null);
@@ -34,6 +35,7 @@ final class CType {
     this.name = name;
     this.size = size;
     this.target = target;
+    isConst = kind == Kind.POINTER ? name.endsWith(" const") : name.startsWith("const ");
   }
 
   static CType unknown(int size) {
@@ -51,6 +53,11 @@ final class CType {
 
   CType withSize(int bytes) {
     return new CType(kind, name, bytes, target);
+  }
+
+  /** Whether a kernel can only read through it. */
+  boolean pointsToConst() {
+    return kind == Kind.POINTER && target.isConst;
   }
 
   /** An integer is widened as in Java. No other conversion is made. */
@@ -85,8 +92,8 @@ final class CType {
   }
 
   private boolean isElementOf(GpuArray<?> array) {
-    boolean hasReals = array.element == Element.FLOAT || array.element == Element.DOUBLE;
-    return kind == Kind.NAMED || (array.element.bytes == size && hasReals == (kind == Kind.REAL));
+    boolean hasReals = array.type().kind() == Type.Kind.REAL;
+    return kind == Kind.NAMED || (array.type().bytes() == size && hasReals == (kind == Kind.REAL));
   }
 
   /** As a message names it, with its article. */

@@ -3,18 +3,10 @@ package jcuda.rs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-import static jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_RANGE_SIZE;
-import static jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_RANGE_START_ADDR;
-import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
-import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
-import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
 import static jcuda.driver.JCudaDriver.cuDeviceGetName;
 import static jcuda.driver.JCudaDriver.cuInit;
-import static jcuda.driver.JCudaDriver.cuMemAllocHost;
-import static jcuda.driver.JCudaDriver.cuPointerGetAttributes;
-import static jcuda.driver.JCudaDriver.cuStreamCreate;
-import static jcuda.rs.Statuses.check;
+import static jcuda.rs.internal.work.Statuses.check;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,13 +15,18 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import jcuda.CudaException;
-import jcuda.KernelWords;
 import jcuda.Pointer;
 import jcuda.driver.CUgreenCtx;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import jcuda.rs.internal.memory.Pool;
+import jcuda.rs.internal.work.Capture;
+import jcuda.rs.internal.work.Context;
+import jcuda.rs.internal.work.Lifetime;
+import jcuda.rs.internal.work.Statuses;
 import jcuda.runtime.cudaStream_t;
 
 /**
@@ -47,12 +44,18 @@ import jcuda.runtime.cudaStream_t;
  * CUDA's is always a {@link CudaException}, and use after closing an {@link IllegalStateException}.
  */
 public final class Gpu extends ArraySource implements AutoCloseable {
-  private final Context context;
+  final Context context;
+  final Pool pool;
+  final Lifetime lifetime;
   private final GpuStream defaultStream;
+  private final Attachments attachments = new Attachments();
 
-  private Gpu(int ordinal) {
-    context = new Context(this, ordinal);
-    defaultStream = new GpuStream(context.defaultQueue);
+  private Gpu(Device device) {
+    context = device.context;
+    pool = device.pool;
+    int ordinal = context.ordinal;
+    lifetime = Lifetime.root(this, () -> "Gpu " + ordinal, device::release);
+    defaultStream = GpuStream.over(this, context.defaultQueue);
   }
 
   /** Returns the number of GPUs that can be used, which is 0 on a machine with no driver. */
@@ -72,7 +75,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   /**
    * Opens a GPU by its number.
    *
-   * @throws CudaException with the reason, if there is no driver or no such GPU
+   * @throws CudaException with the reason, if there is no driver or no such GPU, or it is lost
    */
   public static Gpu open(int ordinal) {
     int count = countOrExplain();
@@ -86,7 +89,11 @@ public final class Gpu extends ArraySource implements AutoCloseable {
           "Another jar's JCudaDriver hides that of jcuda-rs.jar; remove org.jcuda:jcuda, or put it"
               + " later on the class path");
     }
-    return new Gpu(ordinal);
+    try {
+      return new Gpu(Device.acquire(ordinal));
+    } catch (CudaException failure) {
+      throw Statuses.explained(failure);
+    }
   }
 
   private static int countOrExplain() {
@@ -108,13 +115,13 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   /** Returns the name of its model. */
   public String name() {
     byte[] name = new byte[256];
-    withContext(() -> check(cuDeviceGetName(name, name.length, context.device)));
+    holding(() -> context.call(() -> cuDeviceGetName(name, name.length, context.device)));
     return new String(name, UTF_8).split("\0", 2)[0];
   }
 
   /** Returns the value of a {@link jcuda.driver.CUdevice_attribute}. */
   public int attribute(int attribute) {
-    return context.make(() -> context.attribute(attribute));
+    return make(() -> context.attribute(attribute));
   }
 
   /** Returns its compute capability as one number: 90 for 9.0. */
@@ -125,23 +132,53 @@ public final class Gpu extends ArraySource implements AutoCloseable {
 
   /** Returns the size of its memory. */
   public long totalBytes() {
-    return context.make(context.pool::freeAndTotal)[1];
+    return make(pool::freeAndTotal)[1];
   }
 
   /** Returns the free memory, without that of closed arrays, which is kept for new ones. */
   public long freeBytes() {
-    return context.make(context.pool::freeAndTotal)[0];
+    return make(pool::freeAndTotal)[0];
+  }
+
+  /** Returns the device memory that arrays have now, those of other Gpu objects on it included. */
+  public long liveBytes() {
+    return pool.liveBytes();
+  }
+
+  /** Returns the most that {@link #liveBytes} has been. */
+  public long peakBytes() {
+    return pool.peakBytes();
+  }
+
+  /** Returns the device memory that is kept for new arrays, and that {@link #trim} gives back. */
+  public long pooledBytes() {
+    return make(pool::pooledBytes);
   }
 
   /** Waits for all work, and gives the memory of closed arrays back to the system. */
   public void trim() {
+    Lifetime.closeAbandoned();
     synchronize();
-    withContext(context.pool::trim);
+    holding(pool::trim);
   }
 
   /** Waits for all work on this GPU, that of other code in the process included. */
   public void synchronize() {
-    withContext(() -> check(cuCtxSynchronize()));
+    Capture.requireNone("wait");
+    holding(context.everything::await);
+  }
+
+  /**
+   * Returns whether this can be used no more, because a kernel has failed or other code has reset
+   * the device. It waits for nothing. After a kernel's fault, only a new process can use the GPU.
+   */
+  public boolean isLost() {
+    lifetime.hold(this);
+    try {
+      return context.isLost();
+    } finally {
+      lifetime.drop();
+    }
   }
 
   /**
@@ -154,12 +191,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
 
   /** Returns a new stream, which does not wait for the default one. */
   public GpuStream newStream() {
-    return context.make(
-        () -> {
-          CUstream handle = new CUstream();
-          check(cuStreamCreate(handle, CU_STREAM_NON_BLOCKING));
-          return new GpuStream(new WorkQueue(context, handle, false));
-        });
+    return make(() -> GpuStream.open(this));
   }
 
   /** Returns a stream over one of this GPU's that its owner destroys. It need not be closed. */
@@ -170,7 +202,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   /** Does the same for a stream of the runtime API. */
   public GpuStream borrow(cudaStream_t stream) {
     CUstream own = new CUstream(Objects.requireNonNull(stream, "stream"));
-    return context.make(() -> new GpuStream(new WorkQueue(context, own, true)));
+    return make(() -> GpuStream.over(this, context.streams.borrow(own, lifetime)));
   }
 
   /**
@@ -197,7 +229,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     }
     Compiled code =
         Compiler.cachedOrNew(Objects.requireNonNull(source, "source"), wanted, computeCapability());
-    return context.make(() -> Kernel.load(defaultStream, code, wanted));
+    return make(() -> Kernel.load(defaultStream, code, wanted));
   }
 
   /**
@@ -210,9 +242,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     Compiled ready =
         Compiled.readyMade(
             Objects.requireNonNull(code, "code"), Objects.requireNonNull(name, "name"));
-    return context
-        .make(() -> Kernel.load(defaultStream, ready, Collections.singletonList(name)))
-        .get(0);
+    return make(() -> Kernel.load(defaultStream, ready, Collections.singletonList(name))).get(0);
   }
 
   /** Does the same for the text of PTX. */
@@ -225,132 +255,159 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     return load(Files.readAllBytes(file), name);
   }
 
-  /** Returns a new array in pinned host memory, whose elements are arbitrary. */
+  /** Returns a new array of zeroes in pinned host memory. */
+  public GpuArray<?> pinned(Type type, long length) {
+    return GpuArray.of(Spans.allocate(this, type, length, null));
+  }
+
+  /**
+   * Returns an array over memory of CUDA's that its owner frees. It need not be closed, but closing
+   * it waits for this API's work on it. As after {@link GpuArray#pointer}, that work first waits
+   * for everything else on the GPU. An array over the address of another ends with that one.
+   */
+  public GpuArray<?> borrow(Type type, Pointer start, long length) {
+    return GpuArray.of(Spans.borrow(this, type, start, length));
+  }
+
+  /**
+   * Returns a new device array of zeroes that another process can open by its {@link
+   * GpuArray#sharingKey}. Such arrays are slow to make and to close.
+   */
+  public GpuArray<?> allocateShared(Type type, long length) {
+    return GpuArray.of(Spans.allocateShared(this, type, length));
+  }
+
+  /**
+   * Opens an array that another process on this machine has shared. Work is ordered within each
+   * process only, so let one finish before it tells the other.
+   *
+   * @param key as {@link GpuArray#sharingKey} gives it
+   */
+  public GpuArray<?> openShared(byte[] key, Type type, long length) {
+    return GpuArray.of(Spans.openShared(this, Objects.requireNonNull(key, "key"), type, length));
+  }
+
+  /** Returns a new array of zeroes in pinned host memory. */
   public ByteArray pinnedBytes(long length) {
-    return pinned(Element.BYTE, length, ByteArray::new);
+    return (ByteArray) pinned(Type.I8, length);
   }
 
-  /** Returns an array over memory of CUDA's that its owner frees. It need not be closed. */
+  /** Does what {@link #borrow(Type, Pointer, long)} does. */
   public ByteArray borrowBytes(Pointer start, long length) {
-    return borrowed(Element.BYTE, start, length, ByteArray::new);
+    return (ByteArray) borrow(Type.I8, start, length);
   }
 
-  /** Returns a new array in pinned host memory, whose elements are arbitrary. */
+  /** Returns a new array of zeroes in pinned host memory. */
   public ShortArray pinnedShorts(long length) {
-    return pinned(Element.SHORT, length, ShortArray::new);
+    return (ShortArray) pinned(Type.I16, length);
   }
 
-  /** Returns an array over memory of CUDA's that its owner frees. It need not be closed. */
+  /** Does what {@link #borrow(Type, Pointer, long)} does. */
   public ShortArray borrowShorts(Pointer start, long length) {
-    return borrowed(Element.SHORT, start, length, ShortArray::new);
+    return (ShortArray) borrow(Type.I16, start, length);
   }
 
-  /** Returns a new array in pinned host memory, whose elements are arbitrary. */
+  /** Returns a new array of zeroes in pinned host memory. */
   public IntArray pinnedInts(long length) {
-    return pinned(Element.INT, length, IntArray::new);
+    return (IntArray) pinned(Type.I32, length);
   }
 
-  /** Returns an array over memory of CUDA's that its owner frees. It need not be closed. */
+  /** Does what {@link #borrow(Type, Pointer, long)} does. */
   public IntArray borrowInts(Pointer start, long length) {
-    return borrowed(Element.INT, start, length, IntArray::new);
+    return (IntArray) borrow(Type.I32, start, length);
   }
 
-  /** Returns a new array in pinned host memory, whose elements are arbitrary. */
+  /** Returns a new array of zeroes in pinned host memory. */
   public LongArray pinnedLongs(long length) {
-    return pinned(Element.LONG, length, LongArray::new);
+    return (LongArray) pinned(Type.I64, length);
   }
 
-  /** Returns an array over memory of CUDA's that its owner frees. It need not be closed. */
+  /** Does what {@link #borrow(Type, Pointer, long)} does. */
   public LongArray borrowLongs(Pointer start, long length) {
-    return borrowed(Element.LONG, start, length, LongArray::new);
+    return (LongArray) borrow(Type.I64, start, length);
   }
 
-  /** Returns a new array in pinned host memory, whose elements are arbitrary. */
+  /** Returns a new array of zeroes in pinned host memory. */
   public FloatArray pinnedFloats(long length) {
-    return pinned(Element.FLOAT, length, FloatArray::new);
+    return (FloatArray) pinned(Type.F32, length);
   }
 
-  /** Returns an array over memory of CUDA's that its owner frees. It need not be closed. */
+  /** Does what {@link #borrow(Type, Pointer, long)} does. */
   public FloatArray borrowFloats(Pointer start, long length) {
-    return borrowed(Element.FLOAT, start, length, FloatArray::new);
+    return (FloatArray) borrow(Type.F32, start, length);
   }
 
-  /** Returns a new array in pinned host memory, whose elements are arbitrary. */
+  /** Returns a new array of zeroes in pinned host memory. */
   public DoubleArray pinnedDoubles(long length) {
-    return pinned(Element.DOUBLE, length, DoubleArray::new);
+    return (DoubleArray) pinned(Type.F64, length);
   }
 
-  /** Returns an array over memory of CUDA's that its owner frees. It need not be closed. */
+  /** Does what {@link #borrow(Type, Pointer, long)} does. */
   public DoubleArray borrowDoubles(Pointer start, long length) {
-    return borrowed(Element.DOUBLE, start, length, DoubleArray::new);
+    return (DoubleArray) borrow(Type.F64, start, length);
   }
 
   /**
    * Runs calls of JCuda or its siblings with this GPU's context current, and then restores the
-   * thread's own. A virtual thread keeps its carrier meanwhile.
+   * thread's own.
    */
   public void withContext(Runnable calls) {
     Objects.requireNonNull(calls, "calls");
-    context.lifetime.during(() -> context.run(calls));
+    lifetime.handOut();
+    holding(() -> context.lend(calls));
   }
 
   /**
-   * Closes all that it has made, the youngest first, and waits for their work.
+   * Returns this Gpu's one object of a class, such as the holder of a library's handles. The first
+   * call makes it. Closing the Gpu closes it after the work so far, and before any array or stream.
+   * Both happen with the GPU's context current.
+   */
+  public <T extends AutoCloseable> T attachment(Class<T> type, Function<Gpu, T> maker) {
+    lifetime.requireOpen();
+    return attachments.get(this, type, Objects.requireNonNull(maker, "maker"));
+  }
+
+  /**
+   * Waits for its work, and closes all that it has made, the youngest first.
    *
    * @throws CudaException if a kernel has failed; all is closed nonetheless
    */
   @Override
   public void close() {
-    Lifetime.reportLeaks();
-    context.lifetime.close();
+    Lifetime.closeAbandoned();
+    if (!lifetime.tryHold()) {
+      return;
+    }
+    try {
+      awaitWork();
+    } finally {
+      try {
+        attachments.close(context);
+      } finally {
+        lifetime.close();
+        lifetime.drop();
+      }
+    }
   }
 
-  private <A> A pinned(Element<?> element, long length, Maker<A> maker) {
-    long bytes = element.bytesOf(length);
-    return context.make(
-        () -> {
-          Pointer memory = new Pointer();
-          if (bytes > 0
-              && !Statuses.succeedsUnless(
-                  CUDA_ERROR_OUT_OF_MEMORY, () -> cuMemAllocHost(memory, bytes))) {
-            throw new OutOfGpuMemoryException(
-                element.describe(length) + " needs " + bytes + " bytes, which the host cannot pin");
-          }
-          return over(Allocation.Kind.PINNED, KernelWords.valueOf(memory), element, length, maker);
-        });
+  private void awaitWork() {
+    if (Capture.current() == null && !context.wasReset()) {
+      context.requireUsable();
+      context.streams.awaitThoseOf(lifetime);
+    }
   }
 
-  private <A> A borrowed(Element<?> element, Pointer start, long length, Maker<A> maker) {
-    long address = Addresses.of(start);
-    long bytes = element.bytesOf(length);
-    return context.make(
-        () -> {
-          long has = bytes == 0 ? 0 : bytesFrom(address);
-          if (has < bytes || address % element.bytes != 0) {
-            throw new IllegalArgumentException(
-                String.format(
-                    "Cannot borrow %s at %#x: it needs %s bytes of CUDA's at a multiple of %s, and"
-                        + " there are %s",
-                    element.describe(length), address, bytes, element.bytes, has));
-          }
-          return over(Allocation.Kind.BORROWED, address, element, length, maker);
-        });
+  /** Runs a short task within the context, and keeps the Gpu from ending meanwhile. */
+  <T> T make(Supplier<T> task) {
+    lifetime.hold(this);
+    try {
+      return context.get(task);
+    } finally {
+      lifetime.drop();
+    }
   }
 
-  /** To the end of the allocation or reservation, or 0 for an address that CUDA does not know. */
-  private static long bytesFrom(long address) {
-    long[] start = {0};
-    long[] size = {0};
-    int[] range = {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    Pointer answers = Pointer.to(Pointer.to(start), Pointer.to(size));
-    check(cuPointerGetAttributes(2, range, answers, Addresses.devicePointer(address)));
-    return Math.max(0, start[0] + size[0] - address);
-  }
-
-  private <A> A over(
-      Allocation.Kind kind, long address, Element<?> element, long length, Maker<A> maker) {
-    long bytes = element.bytesOf(length);
-    Supplier<String> name = () -> element.describe(length);
-    return maker.make(length, owner -> new Allocation(owner, context, kind, address, bytes, name));
+  private void holding(Runnable task) {
+    lifetime.during(this, task);
   }
 }

@@ -1,227 +1,222 @@
 package jcuda.rs;
 
-import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
-
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Objects;
-import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
+import jcuda.rs.internal.memory.SharedMemory;
+import jcuda.rs.internal.work.Mode;
 
 /**
  * Numbers that kernels can use: in device memory, or in pinned host memory.
  *
- * <p>The methods here first wait for the work that has used the array, on whichever stream, and are
- * done when they return. Those of {@link GpuStream} are queued.
+ * <p>Work on an array happens in the order in which the program asks for it, on whichever streams.
+ * The methods here are done when they return, and those of {@link GpuStream} are queued.
+ *
+ * <p>A <em>view</em>, such as a slice, shares an array's memory and ends with it, so it need not be
+ * closed.
  *
  * @param <H> the Java array that has the same elements, such as {@code float[]}
  */
 public abstract class GpuArray<H> implements AutoCloseable {
-  final Element<H> element;
-  final Allocation allocation;
-  final long address;
-  private final long length;
+  final Span span;
+  final JavaArrays<H> javaArrays;
 
-  /** For a slice, the whole array, which it keeps from being taken for a leak. */
-  private final GpuArray<H> whole;
-
-  private volatile boolean isClosedSlice;
-
-  /** Makes memory, which the array it is given will own. */
-  interface Origin {
-    Allocation allocateFor(Object owner);
+  GpuArray(Span span, JavaArrays<H> javaArrays) {
+    this.span = span;
+    this.javaArrays = javaArrays;
   }
 
-  GpuArray(Element<H> element, long length, Origin origin) {
-    this.element = element;
-    this.length = length;
-    this.allocation = origin.allocateFor(this);
-    this.address = allocation.address;
-    this.whole = null;
-  }
-
-  GpuArray(GpuArray<H> of, long from, long to) {
-    of.requireOpen();
-    if (from < 0 || to < from || to > of.length) {
-      throw new IndexOutOfBoundsException("No slice from " + from + " to " + to + " in " + of);
+  /** Returns an array of the class that the span's type has. */
+  static GpuArray<?> of(Span span) {
+    switch (span.type) {
+      case I8:
+        return new ByteArray(span);
+      case I16:
+        return new ShortArray(span);
+      case I32:
+        return new IntArray(span);
+      case I64:
+        return new LongArray(span);
+      case F32:
+        return new FloatArray(span);
+      case F64:
+        return new DoubleArray(span);
+      default:
+        return new RawArray(span);
     }
-    this.element = of.element;
-    this.length = to - from;
-    this.allocation = of.allocation;
-    this.address = of.address + from * element.bytes;
-    this.whole = of.whole == null ? of : of.whole;
+  }
+
+  /** Returns the Gpu that made it. */
+  public final Gpu gpu() {
+    return span.gpu;
+  }
+
+  /** Returns the type of its elements. */
+  public final Type type() {
+    return span.type;
   }
 
   /** Returns the number of elements. */
   public final long length() {
-    return length;
+    return span.length();
   }
 
   /** Returns the size in bytes. */
   public final long byteSize() {
-    return length * element.bytes;
+    return span.bytes;
   }
 
   /** Returns whether it is pinned host memory, whose copies overlap with the host's work. */
   public final boolean isPinned() {
-    return allocation.kind == Allocation.Kind.PINNED;
+    return span.isPinned();
+  }
+
+  /** Returns whether the two have any byte in common. */
+  public final boolean overlaps(GpuArray<?> other) {
+    long start = Math.max(span.address(), other.span.address());
+    return start < Math.min(span.address() + span.bytes, other.span.address() + other.span.bytes);
+  }
+
+  /** Returns the largest power of two, up to 256, of which its address is a multiple. */
+  public final int alignment() {
+    return (int) Long.lowestOneBit(span.address() | 256);
   }
 
   /**
-   * Returns the elements from one index up to, and without, another. The slice shares this array's
-   * memory and ends with it, so it need not be closed.
+   * Returns a view of the elements from one index up to, and without, another. Work on slices that
+   * lie apart can run at the same time.
    */
   public abstract GpuArray<H> slice(long from, long to);
 
   /**
-   * Returns its address for JCuda and the siblings, which is valid until the array is closed.
-   * Closing waits for the default stream and for the streams that this API has used the array on;
-   * see {@link GpuStream#use} for any other.
+   * Returns a view of the same bytes as elements of another type. No value is converted.
+   *
+   * @throws IllegalArgumentException unless the size and the start suit whole elements
+   */
+  public final GpuArray<?> as(Type type) {
+    return of(span.as(Objects.requireNonNull(type, "type")));
+  }
+
+  /** Does what {@link #as} does, for {@link Type#I8}. */
+  public final ByteArray asBytes() {
+    return new ByteArray(span.as(Type.I8));
+  }
+
+  /** Does what {@link #as} does, for {@link Type#I16}. */
+  public final ShortArray asShorts() {
+    return new ShortArray(span.as(Type.I16));
+  }
+
+  /** Does what {@link #as} does, for {@link Type#I32}. */
+  public final IntArray asInts() {
+    return new IntArray(span.as(Type.I32));
+  }
+
+  /** Does what {@link #as} does, for {@link Type#I64}. */
+  public final LongArray asLongs() {
+    return new LongArray(span.as(Type.I64));
+  }
+
+  /** Does what {@link #as} does, for {@link Type#F32}. */
+  public final FloatArray asFloats() {
+    return new FloatArray(span.as(Type.F32));
+  }
+
+  /** Does what {@link #as} does, for {@link Type#F64}. */
+  public final DoubleArray asDoubles() {
+    return new DoubleArray(span.as(Type.F64));
+  }
+
+  /**
+   * Returns a view for kernels that mean to use the array at the same time, as with atomic counters
+   * or a flag. Work through such views waits neither for other work through them, nor for other
+   * code. It still keeps its order with work on the array itself.
+   */
+  public GpuArray<H> unordered() {
+    return promising(Mode.UNORDERED);
+  }
+
+  /**
+   * Returns a view for a kernel or an {@link Access} that sets every element and reads none. If
+   * that is the first work on a new array, the time for its zeroes is saved. Elements that the work
+   * leaves out against this promise are then arbitrary.
+   */
+  public final GpuArray<H> asOutput() {
+    return promising(Mode.OVERWRITE);
+  }
+
+  @SuppressWarnings("unchecked") // The type decides the class.
+  private GpuArray<H> promising(Mode mode) {
+    return (GpuArray<H>) of(span.promising(mode));
+  }
+
+  /**
+   * Waits for this API's work on the array, and returns its address for JCuda and the siblings. The
+   * address is valid until the array is closed.
+   *
+   * <p>Other code may then use it on any stream. So from now on, all work on the array first waits
+   * for everything else on the GPU. An {@link Access} gives an address without that cost.
    */
   public final CUdeviceptr pointer() {
-    Context context = allocation.context;
-    hold();
-    try {
-      Capture capture = context.capture.get();
-      if (capture != null) {
-        capture.keep(allocation);
-      } else {
-        allocation.use(context.defaultQueue);
-        allocation.used();
-      }
-      return Addresses.devicePointer(address);
-    } finally {
-      allocation.lifetime.drop();
+    span.expose();
+    return Addresses.devicePointer(span.address());
+  }
+
+  /**
+   * Waits for this API's work on an array from {@link Gpu#allocateShared}, and returns the key that
+   * another process gives to {@link Gpu#openShared}. Keep the array open while that process uses
+   * it.
+   *
+   * @return CUDA's IPC handle of 64 bytes, and then an offset in bytes as a little-endian long
+   */
+  public final byte[] sharingKey() {
+    if (!(span.memory instanceof SharedMemory)) {
+      throw new IllegalStateException(
+          this + " cannot be shared with another process; copy it to one from allocateShared");
     }
+    span.awaitOurWork();
+    span.memory.lifetime().handOut();
+    return ((SharedMemory) span.memory).keyOf(span.address());
   }
 
   /** Returns a copy of the elements. */
   public final H toArray() {
-    H values = newJavaArray();
+    H values = javaArrays.newFor(span);
     copyTo(values, 0);
     return values;
   }
 
   /** Copies all its elements into a Java array, which takes them from {@code offset} on. */
   public final void copyTo(H values, int offset) {
-    Pointer to = within(values, offset);
-    now(() -> Transfers.download(this, to, null));
+    Transfers.download(null, span, javaArrays.within(values, offset, span));
   }
 
   /** Sets all its elements to those of a Java array from {@code offset} on. */
   public final void copyFrom(H values, int offset) {
-    Pointer from = within(values, offset);
-    now(() -> Transfers.upload(from, this, null));
+    Transfers.upload(null, javaArrays.within(values, offset, span), span);
+  }
+
+  /** Copies all its bytes, which are little-endian, to the buffer, and moves its position on. */
+  public final void copyTo(ByteBuffer buffer) {
+    Buffers.download(span, Objects.requireNonNull(buffer, "buffer"));
+  }
+
+  /** Sets all its bytes to the buffer's next ones, and moves its position on. */
+  public final void copyFrom(ByteBuffer buffer) {
+    Buffers.upload(Objects.requireNonNull(buffer, "buffer"), span);
   }
 
   /**
-   * Gives the memory back, once the streams that have used it are done with it. Closing again does
-   * nothing, and closing a slice ends that slice alone.
+   * Gives the memory back, once all work on it is done and no graph uses it. Closing again does
+   * nothing, and closing a view ends that view alone.
    */
   @Override
   public final void close() {
-    if (whole == null) {
-      allocation.lifetime.close();
-    } else {
-      isClosedSlice = true;
-    }
+    span.close();
   }
 
   @Override
   public final String toString() {
-    return element.describe(length);
-  }
-
-  final void hold() {
-    requireOpen();
-    allocation.lifetime.hold();
-  }
-
-  private void requireOpen() {
-    if (isClosedSlice) {
-      throw new IllegalStateException("The slice " + this + " is closed");
-    }
-    allocation.lifetime.requireOpen();
-  }
-
-  final H newJavaArray() {
-    if (length > Integer.MAX_VALUE - 8) {
-      throw new IllegalArgumentException(this + " is too long for a Java array; take slices");
-    }
-    return element.newArray.apply((int) length);
-  }
-
-  /** The place in a Java array for as many elements as this has. */
-  final Pointer within(H values, int offset) {
-    int has = Array.getLength(Objects.requireNonNull(values, "values"));
-    if (offset < 0 || length > has - offset) {
-      throw new IndexOutOfBoundsException(
-          this + " does not fit a Java array of " + has + " elements at offset " + offset);
-    }
-    return element.pointer.apply(values).withByteOffset((long) offset * element.bytes);
-  }
-
-  final void fillBits(long bits) {
-    now(() -> Transfers.fill(this, bits, null));
-  }
-
-  final long getBits(long index) {
-    if (!isPinned()) {
-      ByteBuffer bits = ByteBuffer.allocate(element.bytes).order(ByteOrder.nativeOrder());
-      GpuArray<H> one = slice(checked(index), index + 1);
-      now(() -> Transfers.download(one, Pointer.to(bits), null));
-      return element.read(bits, 0);
-    }
-    long offset = holdElement(index);
-    try {
-      allocation.await();
-      return element.read(allocation.viewOf(offset), Allocation.indexInView(offset));
-    } finally {
-      allocation.lifetime.drop();
-    }
-  }
-
-  final void setBits(long index, long bits) {
-    if (!isPinned()) {
-      slice(checked(index), index + 1).fillBits(bits);
-      return;
-    }
-    long offset = holdElement(index);
-    try {
-      allocation.await();
-      element.write(allocation.viewOf(offset), Allocation.indexInView(offset), bits);
-    } finally {
-      allocation.lifetime.drop();
-    }
-  }
-
-  /** Returns the element's offset in the allocation. */
-  private long holdElement(long index) {
-    long offset = address - allocation.address + checked(index) * element.bytes;
-    hold();
-    return offset;
-  }
-
-  private long checked(long index) {
-    if (index < 0 || index >= length) {
-      throw new IndexOutOfBoundsException("No index " + index + " in " + this);
-    }
-    return index;
-  }
-
-  /** Runs work on the default stream, after all other work on the array, and waits for it. */
-  private void now(Runnable work) {
-    hold();
-    try {
-      allocation.await();
-      allocation.context.run(
-          () -> {
-            work.run();
-            Statuses.check(cuStreamSynchronize(null));
-          });
-    } finally {
-      allocation.lifetime.drop();
-    }
+    return span.toString();
   }
 }

@@ -1,18 +1,19 @@
 package jcuda.rs;
 
 import static jcuda.driver.CUevent_flags.CU_EVENT_DEFAULT;
-import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.JCudaDriver.cuEventCreate;
 import static jcuda.driver.JCudaDriver.cuEventDestroy;
 import static jcuda.driver.JCudaDriver.cuEventElapsedTime;
-import static jcuda.driver.JCudaDriver.cuEventQuery;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
-import static jcuda.driver.JCudaDriver.cuEventSynchronize;
-import static jcuda.rs.Statuses.check;
+import static jcuda.rs.internal.work.Statuses.check;
 
 import java.time.Duration;
 import jcuda.CudaException;
 import jcuda.driver.CUevent;
+import jcuda.rs.internal.work.Capture;
+import jcuda.rs.internal.work.Context;
+import jcuda.rs.internal.work.Lifetime;
+import jcuda.rs.internal.work.WorkQueue;
 
 /** A point in a stream's work, from {@link GpuStream#record}. */
 public final class GpuEvent implements AutoCloseable {
@@ -23,10 +24,14 @@ public final class GpuEvent implements AutoCloseable {
   /** Null unless it was recorded in a capture, where it only orders streams. */
   final Capture capture;
 
+  /** Keeps the Gpu from being abandoned. */
+  private final Gpu gpu;
+
   /** Runs within the context. */
-  GpuEvent(WorkQueue queue) {
+  GpuEvent(Gpu gpu, WorkQueue queue) {
+    this.gpu = gpu;
     context = queue.context;
-    capture = queue.capture;
+    capture = Capture.current();
     check(cuEventCreate(handle, CU_EVENT_DEFAULT));
     Runnable release = destroying(context, handle);
     try {
@@ -35,7 +40,7 @@ public final class GpuEvent implements AutoCloseable {
       release.run();
       throw failure;
     }
-    lifetime = context.lifetime.child(this, () -> "A GpuEvent", release);
+    lifetime = this.gpu.lifetime.child(this, () -> "A GpuEvent", release);
   }
 
   private static Runnable destroying(Context context, CUevent handle) {
@@ -44,13 +49,14 @@ public final class GpuEvent implements AutoCloseable {
 
   /** Waits until it has happened. */
   public void synchronize() {
-    ask(() -> check(cuEventSynchronize(handle)));
+    Capture.requireNone("wait");
+    ask(() -> context.await(handle));
   }
 
   /** Returns whether it has happened. */
   public boolean isDone() {
     boolean[] done = {false};
-    ask(() -> done[0] = Statuses.succeedsUnless(CUDA_ERROR_NOT_READY, () -> cuEventQuery(handle)));
+    ask(() -> done[0] = context.hasHappened(handle));
     return done[0];
   }
 
@@ -60,13 +66,16 @@ public final class GpuEvent implements AutoCloseable {
     start.synchronize();
     synchronize();
     float[] milliseconds = {0};
-    start.ask(() -> ask(() -> check(cuEventElapsedTime(milliseconds, start.handle, handle))));
+    start.ask(
+        () ->
+            ask(() -> context.call(() -> cuEventElapsedTime(milliseconds, start.handle, handle))));
     return Duration.ofNanos(Math.round(milliseconds[0] * 1e6));
   }
 
   /** Returns the event for the driver API, which is valid until it is closed. */
   public CUevent handle() {
     lifetime.requireOpen();
+    lifetime.handOut();
     return handle;
   }
 
@@ -81,6 +90,6 @@ public final class GpuEvent implements AutoCloseable {
       throw new IllegalStateException(
           "An event of a capture never happens; it only orders streams");
     }
-    lifetime.during(() -> context.run(question));
+    lifetime.during(this, question);
   }
 }

@@ -1,42 +1,54 @@
 package jcuda.rs;
 
-import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import static jcuda.driver.JCudaDriver.cuStreamAddCallback;
-import static jcuda.driver.JCudaDriver.cuStreamQuery;
-import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
-import static jcuda.rs.Statuses.check;
+import static jcuda.rs.internal.work.Statuses.check;
 
-import java.lang.reflect.Array;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import jcuda.CudaException;
-import jcuda.KernelWords;
-import jcuda.Pointer;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
+import jcuda.rs.internal.work.Capture;
+import jcuda.rs.internal.work.Context;
+import jcuda.rs.internal.work.Lifetime;
+import jcuda.rs.internal.work.Mode;
+import jcuda.rs.internal.work.Step;
+import jcuda.rs.internal.work.WorkQueue;
 import jcuda.runtime.cudaStream_t;
 
 /**
  * A queue of work for the GPU, which runs in order and beside that of other streams. Any thread may
- * use it. Two streams are ordered by {@link #waitFor}.
+ * use it. Work waits for another stream's where one of them writes bytes that the other uses.
  */
 public final class GpuStream extends ArraySource implements AutoCloseable {
+  final Gpu gpu;
   final WorkQueue queue;
-  final Lifetime lifetime;
-  private final Context context;
 
-  /** Runs within the context. */
-  GpuStream(WorkQueue queue) {
+  /** That of the Gpu for the default stream and for a borrowed one, which have nothing to end. */
+  final Lifetime lifetime;
+
+  private final Context context;
+  private volatile boolean isGivenBack;
+
+  private GpuStream(Gpu gpu, WorkQueue queue, boolean isOwn) {
+    this.gpu = gpu;
     this.queue = queue;
-    this.context = queue.context;
-    Object owner = queue.isHandedOver() ? null : this;
-    lifetime =
-        isDefault()
-            ? context.lifetime
-            : context.lifetime.child(owner, () -> "A GpuStream", queue::release);
+    Context context = queue.context;
+    this.context = context;
+    Runnable release = () -> context.cleanUp(() -> context.streams.close(queue));
+    lifetime = isOwn ? gpu.lifetime.child(this, () -> "A GpuStream", release) : gpu.lifetime;
+  }
+
+  /** The caller holds the Gpu. */
+  static GpuStream open(Gpu gpu) {
+    return new GpuStream(gpu, gpu.context.streams.open(gpu.lifetime), true);
+  }
+
+  static GpuStream over(Gpu gpu, WorkQueue queue) {
+    return new GpuStream(gpu, queue, false);
   }
 
   @Override
@@ -44,101 +56,129 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
     return this;
   }
 
+  /** Returns the Gpu that made it. */
+  public Gpu gpu() {
+    return gpu;
+  }
+
   /** Queues a copy from a Java array of the same length, which may be changed on return. */
   public <H> void upload(H values, GpuArray<H> to) {
-    requireSameLength(Array.getLength(values), to);
+    to.javaArrays.requireSameSize(values, to.span);
     upload(values, 0, to);
   }
 
   /** Queues a copy of as many values as the array has, from {@code offset} on. */
   public <H> void upload(H values, int offset, GpuArray<H> to) {
-    uploadBytes(to.within(values, offset), to);
+    Transfers.upload(this, to.javaArrays.within(values, offset, to.span), to.span);
   }
 
   /** Waits for the work so far, and returns a copy of the elements. */
   public <H> H download(GpuArray<H> from) {
-    H values = from.newJavaArray();
+    H values = from.javaArrays.newFor(from.span);
     download(from, values, 0);
     return values;
   }
 
   /** Waits for the work so far, and copies into a Java array of the same length. */
   public <H> void download(GpuArray<H> from, H values) {
-    requireSameLength(Array.getLength(values), from);
+    from.javaArrays.requireSameSize(values, from.span);
     download(from, values, 0);
   }
 
   /** Waits for the work so far, and copies into a Java array from {@code offset} on. */
   public <H> void download(GpuArray<H> from, H values, int offset) {
-    downloadBytes(from, from.within(values, offset));
+    Transfers.download(this, from.span, from.javaArrays.within(values, offset, from.span));
   }
 
-  /** Queues a copy between arrays of the same length that do not overlap. Either may be pinned. */
-  public <H> void copy(GpuArray<H> from, GpuArray<H> to) {
-    if (from.length() != to.length() || from.element != to.element) {
-      throw new IllegalArgumentException("Cannot copy " + from + " to " + to + "; take a slice");
+  /**
+   * Queues a copy between arrays of the same type and length that do not overlap. Either may be
+   * pinned.
+   */
+  public void copy(GpuArray<?> from, GpuArray<?> to) {
+    if (from.length() != to.length() || from.type() != to.type()) {
+      throw new IllegalArgumentException(
+          "Cannot copy " + from + " to " + to + "; take a slice, or a view of the same type");
     }
-    if (Math.abs(from.address - to.address) < from.byteSize()) {
+    if (from.overlaps(to)) {
       throw new IllegalArgumentException("Cannot copy " + from + " to memory that overlaps it");
     }
-    enqueue(() -> Transfers.copy(from, to, queue.handle), from, to);
+    Transfers.copy(this, from.span, to.span);
   }
 
   /** Queues the setting of every element. */
   public void fill(ByteArray array, byte value) {
-    fillBits(array, value);
+    Transfers.fill(this, array.span, value);
   }
 
   /** Queues the setting of every element. */
   public void fill(ShortArray array, short value) {
-    fillBits(array, value);
+    Transfers.fill(this, array.span, value);
   }
 
   /** Queues the setting of every element. */
   public void fill(IntArray array, int value) {
-    fillBits(array, value);
+    Transfers.fill(this, array.span, value);
   }
 
   /** Queues the setting of every element. */
   public void fill(LongArray array, long value) {
-    fillBits(array, value);
+    Transfers.fill(this, array.span, value);
   }
 
   /** Queues the setting of every element. */
   public void fill(FloatArray array, float value) {
-    fillBits(array, Float.floatToRawIntBits(value));
+    Transfers.fill(this, array.span, Float.floatToRawIntBits(value));
   }
 
   /** Queues the setting of every element. */
   public void fill(DoubleArray array, double value) {
-    fillBits(array, Double.doubleToRawLongBits(value));
+    Transfers.fill(this, array.span, Double.doubleToRawLongBits(value));
+  }
+
+  /** Begins to describe other code's work on this stream, such as a call of cuBLAS. */
+  public Access access() {
+    return new Access(this);
   }
 
   /**
-   * Tells the arrays that other code queues work for them on this stream. The stream then waits for
-   * them to be there, and closing them waits for the stream.
+   * Tells the arrays that other code will queue work for them on this stream, by their {@link
+   * GpuArray#pointer}. An {@link #access} does that at far less cost.
    */
   public void use(GpuArray<?>... arrays) {
-    enqueue(() -> {}, arrays.clone());
+    for (GpuArray<?> array : arrays) {
+      Transfers.step(this, array.span, Mode.WRITE).run(stream -> {});
+      array.span.expose();
+    }
   }
 
   /** Returns an event that happens when the work so far is done. */
   public GpuEvent record() {
-    return holding(() -> new GpuEvent(queue));
+    Step step = step();
+    try {
+      WorkQueue stream = step.begin();
+      return gpu.make(() -> new GpuEvent(gpu, stream));
+    } finally {
+      step.end();
+    }
   }
 
   /** Makes later work wait for the event. The calling thread does not wait. */
   public void waitFor(GpuEvent event) {
     context.requireOwn(event.context, "The event");
+    Capture capture = Capture.current();
+    if (event.capture != capture) {
+      throw new IllegalStateException(
+          "Only the steps of a capture can wait for its events, and they can wait for no other");
+    }
     event.lifetime.during(
-        () ->
-            enqueue(
-                () -> {
-                  if (event.capture != null) {
-                    event.capture.join(queue, lifetime);
-                  }
-                  check(cuStreamWaitEvent(queue.handle, event.handle, 0));
-                }));
+        event,
+        () -> {
+          if (capture == null) {
+            step().run(stream -> check(cuStreamWaitEvent(stream, event.handle, 0)));
+          } else {
+            lifetime.during(this, () -> capture.branch(queue, lifetime, event.handle));
+          }
+        });
   }
 
   /** Makes later work wait for the work that the other stream has so far. */
@@ -148,17 +188,20 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
     }
   }
 
-  /** Waits for the work so far. A virtual thread keeps its carrier; see {@link #completion}. */
+  /** Waits for the work so far. */
   public void synchronize() {
-    queue.requireNoCapture("wait");
-    enqueue(() -> check(cuStreamSynchronize(queue.handle)));
+    Capture.requireNone("wait");
+    holding(
+        () -> {
+          queue.await(queue.position());
+          return null;
+        });
   }
 
   /** Returns whether all its work is done. */
   public boolean isDone() {
-    queue.requireNoCapture("ask for the end of the work");
-    return holding(
-        () -> Statuses.succeedsUnless(CUDA_ERROR_NOT_READY, () -> cuStreamQuery(queue.handle)));
+    Capture.requireNone("ask for the end of the work");
+    return holding(() -> queue.hasReached(queue.position()));
   }
 
   /**
@@ -166,21 +209,22 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
    * common pool, so what depends on it may use the GPU.
    */
   public CompletableFuture<Void> completion() {
-    queue.requireNoCapture("ask for the end of the work");
+    Capture.requireNone("ask for the end of the work");
     CompletableFuture<Integer> status = new CompletableFuture<>();
     CompletableFuture<Void> done =
         status.thenAcceptAsync(
             code -> {
               if (code != CUDA_SUCCESS) {
-                throw Statuses.explained(new CudaException(CUresult.stringFor(code)));
+                throw context.noted(new CudaException(code, CUresult.stringFor(code)));
               }
             });
     try {
-      enqueue(
-          () ->
-              check(
-                  cuStreamAddCallback(
-                      queue.handle, (stream, code, data) -> status.complete(code), null, 0)));
+      step()
+          .run(
+              on ->
+                  check(
+                      cuStreamAddCallback(
+                          on, (stream, code, data) -> status.complete(code), null, 0)));
     } catch (CudaException hasFailedAlready) {
       done.completeExceptionally(hasFailedAlready);
     }
@@ -188,19 +232,26 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
   }
 
   /**
-   * Records the work that {@code steps} queues on this stream, without running it. That may be work
-   * of JCuda and its siblings, since the GPU's context is current meanwhile. Another stream joins
-   * in by waiting for this one, which must then wait for it in turn.
+   * Records all work that {@code steps} queues on this thread, without running it. That may be work
+   * of JCuda and its siblings on this stream, since the GPU's context is current meanwhile. Steps
+   * are recorded one after another, whichever stream they name. A stream that waits for this one
+   * becomes a branch of the graph, which runs beside it.
    *
-   * <p>The steps cannot allocate, wait, or copy Java arrays: use pinned ones. The graph keeps the
-   * arrays and kernels that it uses, even if they are closed.
+   * <p>The steps cannot wait, or copy Java arrays: use pinned ones. An array that they allocate
+   * starts each run with zeroes. The graph keeps the arrays and kernels that it uses, even if they
+   * are closed.
    */
   public Graph capture(Runnable steps) {
     Objects.requireNonNull(steps, "steps");
     if (queue.address == 0) {
       throw new IllegalStateException("CUDA cannot capture the default stream; use newStream()");
     }
-    return holding(() -> Graph.capture(this, steps));
+    return holding(() -> new Graph(gpu, Capture.record(queue, lifetime, steps)));
+  }
+
+  /** Returns whether this thread is within {@link #capture}, so that its work is recorded. */
+  public boolean isCapturing() {
+    return Capture.current() != null;
   }
 
   /** Returns the stream for the driver API, which is valid until it is closed. */
@@ -210,102 +261,52 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
 
   /** Returns the stream for the runtime API and the siblings, which is valid until it is closed. */
   public cudaStream_t runtimeHandle() {
-    lifetime.requireOpen();
-    return new cudaStream_t(queue.handle);
+    return holding(
+        () -> {
+          lifetime.handOut();
+          queue.share();
+          return new cudaStream_t(queue.handle);
+        });
   }
 
   /** Ends the stream without waiting. Its work goes on. The default stream ends with its Gpu. */
   @Override
   public void close() {
-    if (!isDefault()) {
+    if (lifetime != gpu.lifetime) {
       lifetime.close();
+    } else if (this != gpu.stream()) {
+      isGivenBack = true;
     }
   }
 
-  private boolean isDefault() {
-    return queue == context.defaultQueue;
+  /** Returns a step on this stream, which the caller must end. */
+  Step step() {
+    requireOpen();
+    Step step = Step.onStream(queue);
+    step.holdStream(lifetime, this);
+    return step;
   }
 
-  <H, A extends GpuArray<H>> A newArray(Element<H> element, long length, H values, Maker<A> maker) {
-    long bytes = element.bytesOf(length);
-    queue.requireNoCapture("allocate");
-    Supplier<String> name = () -> element.describe(length);
-    return holding(
-        () -> {
-          long address =
-              bytes == 0
-                  ? 0
-                  : KernelWords.valueOf(context.pool.allocate(bytes, queue.handle, name));
-          A array =
-              maker.make(
-                  length,
-                  owner ->
-                      new Allocation(owner, context, Allocation.Kind.POOLED, address, bytes, name));
-          try {
-            array.allocation.lifetime.during(() -> prepare(array, values));
-          } catch (RuntimeException | Error failure) {
-            array.close();
-            throw failure;
-          }
-          return array;
-        });
-  }
-
-  private <H> void prepare(GpuArray<H> array, H values) {
-    try {
-      if (values != null) {
-        Transfers.upload(array.within(values, 0), array, queue.handle);
-      }
-    } finally {
-      array.allocation.madeOn(queue);
-    }
-    queue.queued();
-  }
-
-  void uploadBytes(Pointer from, GpuArray<?> to) {
-    queue.requireNoCapture("copy memory that is not pinned");
-    enqueue(() -> Transfers.upload(from, to, queue.handle), to);
-  }
-
-  void downloadBytes(GpuArray<?> from, Pointer to) {
-    queue.requireNoCapture("copy to memory that is not pinned");
-    enqueue(() -> Transfers.download(from, to, queue.handle), from);
-  }
-
-  private void fillBits(GpuArray<?> array, long bits) {
-    enqueue(() -> Transfers.fill(array, bits, queue.handle), array);
+  Span newSpan(Type type, long length) {
+    requireOpen();
+    lifetime.requireOpen();
+    return Spans.allocate(gpu, type, length, queue);
   }
 
   private <T> T holding(Supplier<T> task) {
-    lifetime.hold();
+    requireOpen();
+    lifetime.hold(this);
     try {
-      return context.get(task);
+      context.requireUsable();
+      return task.get();
     } finally {
       lifetime.drop();
     }
   }
 
-  void enqueue(Runnable work, GpuArray<?>... arrays) {
-    Uses uses = new Uses(this, arrays.length);
-    try {
-      for (GpuArray<?> array : arrays) {
-        uses.add(array);
-      }
-      context.run(work);
-      queue.queued();
-    } finally {
-      uses.end();
-    }
-  }
-
-  private static void requireSameLength(int length, GpuArray<?> array) {
-    if (length != array.length()) {
-      throw new IllegalArgumentException(
-          "A Java array of "
-              + length
-              + " elements is not as long as "
-              + array
-              + "; take a slice, or give an offset");
+  private void requireOpen() {
+    if (isGivenBack) {
+      throw new IllegalStateException("A GpuStream is closed");
     }
   }
 }

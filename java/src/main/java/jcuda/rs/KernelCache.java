@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
+import jcuda.rs.internal.Settings;
 import jcuda.rs.loader.Cache;
 
 /**

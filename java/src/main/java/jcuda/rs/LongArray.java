@@ -1,35 +1,33 @@
 package jcuda.rs;
 
-/**
- * An array that a kernel takes as a pointer to {@code long long}, signed or not, or holds
- * addresses.
- */
+/** An array that a kernel takes as a pointer to an integer of 8 bytes. */
 public final class LongArray extends GpuArray<long[]> {
-  LongArray(long length, Origin origin) {
-    super(Element.LONG, length, origin);
-  }
-
-  private LongArray(LongArray whole, long from, long to) {
-    super(whole, from, to);
+  LongArray(Span span) {
+    super(span, JavaArrays.LONGS);
   }
 
   @Override
   public LongArray slice(long from, long to) {
-    return new LongArray(this, from, to);
+    return new LongArray(span.slice(from, to));
+  }
+
+  @Override
+  public LongArray unordered() {
+    return (LongArray) super.unordered();
   }
 
   /** Returns one element. In device memory each is a copy of its own, so take many at once. */
   public long get(long index) {
-    return getBits(index);
+    return Elements.get(span.element(index));
   }
 
   /** Sets one element. */
   public void set(long index, long value) {
-    setBits(index, value);
+    Elements.set(span.element(index), value);
   }
 
   /** Sets every element. */
   public void fill(long value) {
-    fillBits(value);
+    Transfers.fill(null, span, value);
   }
 }

@@ -7,17 +7,25 @@ import jcuda.Pointer;
  * A {@code MemorySegment} as host memory, on Java 22 and later. It is a class of its own so that
  * the rest of the package works on older versions.
  *
- * <p>As with a buffer that is given to any native method, another thread must not close the
- * segment's arena while a call uses it.
+ * <p>The copies are safe against a closing arena. As with a buffer that is given to any native
+ * method, another thread must not close the arena while one of JCuda's own calls uses it.
  */
 public final class Segments {
+  /** It never runs. */
+  private static final Thread ANOTHER_THREAD = new Thread(null, null, "jcuda-none", 0);
+
   private Segments() {}
 
   /** Copies a segment to an array of the same size in bytes, after the stream's work so far. */
   public static void upload(GpuStream stream, MemorySegment from, GpuArray<?> to) {
     requireSameSize(from, to);
-    stream.uploadBytes(pointer(from), to);
-    awaitNative(stream, from);
+    Pointer start = pointer(from);
+    stream.synchronize();
+    if (mayEndMeanwhile(from)) {
+      Buffers.uploadPieces((at, bytes) -> from.asSlice(at, bytes).asByteBuffer(), to.span);
+    } else {
+      Transfers.upload(null, start, to.span);
+    }
   }
 
   /** Copies an array to a segment of the same size in bytes, after the stream's work so far. */
@@ -26,8 +34,13 @@ public final class Segments {
     if (to.isReadOnly()) {
       throw new IllegalArgumentException("Cannot download " + from + " to a read-only segment");
     }
-    stream.downloadBytes(from, pointer(to));
-    awaitNative(stream, to);
+    Pointer start = pointer(to);
+    stream.synchronize();
+    if (mayEndMeanwhile(to)) {
+      Buffers.downloadPieces(from.span, (at, bytes) -> to.asSlice(at, bytes).asByteBuffer());
+    } else {
+      Transfers.download(null, from.span, start);
+    }
   }
 
   /**
@@ -66,13 +79,9 @@ public final class Segments {
     return array instanceof float[] ? Pointer.to((float[]) array) : Pointer.to((double[]) array);
   }
 
-  /** CUDA uses native memory in place. Taking the lock keeps an automatic arena alive meanwhile. */
-  private static void awaitNative(GpuStream stream, MemorySegment segment) {
-    if (segment.isNative()) {
-      synchronized (segment) {
-        stream.synchronize();
-      }
-    }
+  /** Only Java's own copy is safe against another thread that closes the arena. */
+  private static boolean mayEndMeanwhile(MemorySegment segment) {
+    return segment.isNative() && segment.isAccessibleBy(ANOTHER_THREAD);
   }
 
   private static void requireSameSize(MemorySegment segment, GpuArray<?> array) {

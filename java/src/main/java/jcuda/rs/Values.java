@@ -39,7 +39,7 @@ final class Values {
   /** An integer is extended to 64 bits, by its sign. */
   static long bitsOf(Object value) {
     if (value instanceof GpuArray) {
-      return ((GpuArray<?>) value).address;
+      return ((GpuArray<?>) value).span.address();
     } else if (value instanceof Float) {
       return Float.floatToRawIntBits((Float) value);
     } else if (value instanceof Double) {

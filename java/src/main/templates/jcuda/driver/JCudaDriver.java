@@ -4,7 +4,6 @@ import jcuda.LogLevel;
 import jcuda.Pointer;
 import jcuda.rs.internal.Reasons;
 import jcuda.rs.internal.Support;
-import jcuda.rs.internal.calls.LaunchBlock;
 
 /**
  * CUDA's driver API. Each method returns a {@link CUresult}, and takes what its namesake in
@@ -62,7 +61,7 @@ public class JCudaDriver {
       Pointer extra) {
     int status =
         extra != null
-            ? LaunchBlock.NOT_LAUNCHED
+            ? Launches.NOT_LAUNCHED
             : Launches.plain(
                 f,
                 gridDimX,
@@ -74,7 +73,7 @@ public class JCudaDriver {
                 sharedMemBytes,
                 hStream,
                 kernelParams);
-    if (status == LaunchBlock.NOT_LAUNCHED) {
+    if (status == Launches.NOT_LAUNCHED) {
       status =
           cuLaunchKernelNative(
               f,
@@ -99,8 +98,8 @@ public class JCudaDriver {
   public static int cuLaunchKernelEx(
       CUlaunchConfig config, CUfunction f, Pointer kernelParams, Pointer extra) {
     int status =
-        extra != null ? LaunchBlock.NOT_LAUNCHED : Launches.configured(config, f, kernelParams);
-    if (status == LaunchBlock.NOT_LAUNCHED) {
+        extra != null ? Launches.NOT_LAUNCHED : Launches.configured(config, f, kernelParams);
+    if (status == Launches.NOT_LAUNCHED) {
       status = cuLaunchKernelExNative(config, f, kernelParams, extra);
     }
     return checkResult(status);

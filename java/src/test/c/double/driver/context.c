@@ -153,6 +153,33 @@ CUresult cuCtxSynchronize(void) {
   return context_status();
 }
 
+// A stream that follows all others. It goes with its context, like any other.
+static CUresult follow_everything(CUcontext context, CUstream* follower) {
+  static CUstream followers[MAX_DEVICES];
+  static unsigned long long ids[MAX_DEVICES];
+  ENTER_CONTEXT();
+  REQUIRE(context == context_current() && context->primary, CUDA_ERROR_NOT_SUPPORTED);
+  CUstream* own = &followers[context->device];
+  if (!*own || !(*own)->object.live || (*own)->object.id != ids[context->device]) {
+    *own = stream_new(context, CU_STREAM_NON_BLOCKING, 0);
+    ids[context->device] = (*own)->object.id;
+  }
+  FOR_EACH(CUstream, stream, STREAM) {
+    if (stream->object.owner != context || stream == *own) continue;
+    TRY(capture_forbid(stream));
+    Marker end = queue_end(stream->queue);
+    if (!marker_reached(end)) queue_push((*own)->queue, (Work){.type = WAIT, .marker = end});
+  }
+  *follower = *own;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxRecordEvent(CUcontext context, CUevent event) {
+  CUstream follower;
+  TRY(follow_everything(context, &follower));
+  return cuEventRecord(event, follower);
+}
+
 static CUcontext primary_of(CUdevice device) {
   if (!primaries[device]) {
     primaries[device] = context_new(device);

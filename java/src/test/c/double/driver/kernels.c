@@ -3,6 +3,7 @@
 //   add(int n, const float* a, const float* b, float* sum)
 //   increment(int n, int* values, int amount)
 //   sleep(int millis)
+//   mix(int n, const int* from, int* to, int micros)  waits, then sets to[i] = 31 * to[i] + from[i]
 //   fault()                    leaves an illegal-address error on its context
 //   echo_4_8_24(char* out, ...) writes its other parameters, of these sizes, end to end
 //
@@ -64,6 +65,19 @@ static CUresult sleep_awhile(const Launch* launch) {
   return CUDA_SUCCESS;
 }
 
+static CUresult mix(const Launch* launch) {
+  unsigned micros = (unsigned)int_parameter(launch, 3);
+  mutex_unlock(&lock);
+  if (micros) sleep_millis((micros + 999) / 1000);
+  mutex_lock(&lock);
+  size_t n = active_threads(launch);
+  const unsigned* from = memory_parameter(launch, 1, n * sizeof *from);
+  unsigned* to = memory_parameter(launch, 2, n * sizeof *to);
+  REQUIRE(!n || (from && to), CUDA_ERROR_ILLEGAL_ADDRESS);
+  for (size_t i = 0; i < n; i++) to[i] = 31 * to[i] + from[i];
+  return CUDA_SUCCESS;
+}
+
 static CUresult fault(const Launch* launch) {
   (void)launch;
   return CUDA_ERROR_ILLEGAL_ADDRESS;
@@ -98,11 +112,9 @@ void kernel_choose(CUfunction function) {
   static const struct {
     const char *name, *sizes;
     CUresult (*body)(const Launch* launch);
-  } kernels[] = {{"add", "_4_8_8_8", add},
-                 {"increment", "_4_8_4", increment},
-                 {"sleep", "_4", sleep_awhile},
-                 {"fault", "", fault},
-                 {"echo", "_8", echo}};
+  } kernels[] = {{"add", "_4_8_8_8", add},      {"increment", "_4_8_4", increment},
+                 {"sleep", "_4", sleep_awhile}, {"mix", "_4_8_8_4", mix},
+                 {"fault", "", fault},          {"echo", "_8", echo}};
   for (size_t i = 0; i < COUNT(kernels); i++) {
     size_t length = strlen(kernels[i].name);
     if (strncmp(function->name, kernels[i].name, length)) continue;

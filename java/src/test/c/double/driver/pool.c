@@ -36,6 +36,18 @@ CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
   return CUDA_SUCCESS;
 }
 
+// Only what is reserved and what is in use, which are the same here.
+CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  ENTER();
+  HANDLE(pool, POOL);
+  VALID(value && (attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT ||
+                  attribute == CU_MEMPOOL_ATTR_USED_MEM_CURRENT));
+  cuuint64_t sum = 0;
+  FOR_EACH(Memory*, memory, MEMORY) { sum += memory->place == POOLED ? memory->size : 0; }
+  memcpy(value, &sum, sizeof sum);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t kept) {
   (void)kept;
   ENTER();

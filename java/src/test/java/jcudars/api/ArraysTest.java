@@ -130,9 +130,6 @@ class ArraysTest extends WithGpu {
         "GPU 0 has",
         " free");
     assertThrowsSaying(CudaException.class, () -> Gpu.open(99), "no GPU 99");
-    try (Gpu other = Gpu.open()) {
-      assertRefused(() -> other.stream().fill(three, 1), "IntArray[3]", "another Gpu");
-    }
 
     IntArray slice = three.slice(0, 1);
     three.slice(0, 1).close();
@@ -244,12 +241,18 @@ class ArraysTest extends WithGpu {
             graph.run(stream);
             other.waitFor(stream);
           }
-          gpu.synchronize();
+          gpu.trim();
         };
     work.run();
     Map<TestDriver.Resource, Long> before = TestDriver.liveResources();
-    IntStream.range(0, 20).forEach(i -> work.run());
-    assertEquals(before, TestDriver.liveResources());
+    IntStream.range(0, 200).forEach(i -> work.run());
+    Map<TestDriver.Resource, Long> after = TestDriver.liveResources();
+    // These are used again, and how many that takes depends on how fast the work ends.
+    for (TestDriver.Resource kept :
+        List.of(TestDriver.Resource.STREAM, TestDriver.Resource.EVENT)) {
+      assertTrue(after.remove(kept) - before.remove(kept) < 50, kept::toString);
+    }
+    assertEquals(before, after);
   }
 
   @GpuApiTest

@@ -116,7 +116,7 @@ class StreamsTest extends WithGpu {
             stream::synchronize,
             stream::completion,
             values::toArray,
-            () -> stream.allocateInts(1),
+            gpu::synchronize,
             () -> stream.download(values),
             () -> stream.upload(new int[1], values),
             () -> stream.capture(() -> {}))) {

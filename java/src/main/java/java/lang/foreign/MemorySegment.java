@@ -17,6 +17,8 @@ public interface MemorySegment {
 
   Optional<Object> heapBase();
 
+  MemorySegment asSlice(long offset, long size);
+
   ByteBuffer asByteBuffer();
 
   Scope scope();

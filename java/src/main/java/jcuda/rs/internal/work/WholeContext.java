@@ -1,0 +1,103 @@
+package jcuda.rs.internal.work;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static jcuda.driver.JCudaDriver.cuCtxRecordEvent;
+import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
+import static jcuda.driver.JCudaDriver.cuEventRecord;
+import static jcuda.rs.internal.work.Statuses.check;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import jcuda.driver.CUevent;
+
+/**
+ * All work in the context, on streams that we know or not. Only this covers what other code does
+ * with an address that it was given.
+ *
+ * <p>CUDA spoils every open capture when it is asked about the whole context. So a thread first
+ * lets captures end. One that lasts may be waiting for that very thread, which therefore goes on,
+ * after the work that preceded the capture and that of every stream that we know.
+ */
+public final class WholeContext extends Timeline {
+  private static final long PATIENCE_NANOS = MILLISECONDS.toNanos(250);
+  private static final int FIRST_WITH_CONTEXT_EVENTS = 12_050;
+
+  private final boolean hasContextEvents;
+  private final AtomicInteger waitingThreads = new AtomicInteger();
+  private int captures;
+  private volatile long lastCaptureStart;
+
+  WholeContext(Context context) {
+    super(context);
+    int[] version = {0};
+    check(cuDriverGetVersion(version));
+    hasContextEvents = version[0] >= FIRST_WITH_CONTEXT_EVENTS;
+  }
+
+  /** Waits for all work so far. */
+  public void await() {
+    await(settle());
+  }
+
+  /** Makes the queue's later work wait for all work so far. */
+  void precede(WorkQueue follower) {
+    precede(settle(), follower);
+  }
+
+  @Override
+  boolean tryAwait(long position) {
+    return markBetweenCaptures(position) && super.tryAwait(position);
+  }
+
+  /** Returns the position of a mark after all work that this has not waited for itself. */
+  private long settle() {
+    long position = advance();
+    if (!markBetweenCaptures(position)) {
+      context.streams.await(queue -> true);
+    }
+    return Math.min(position, marked());
+  }
+
+  private boolean markBetweenCaptures(long position) {
+    if (mark(position)) {
+      return true;
+    }
+    waitingThreads.incrementAndGet();
+    try {
+      long left = PATIENCE_NANOS - (System.nanoTime() - lastCaptureStart);
+      return Waits.until(() -> mark(position), left);
+    } finally {
+      waitingThreads.decrementAndGet();
+    }
+  }
+
+  void captureBegins() {
+    Waits.until(() -> waitingThreads.get() == 0, PATIENCE_NANOS);
+    synchronized (this) {
+      if (hasContextEvents && !context.exposed.isEmpty()) {
+        mark(advance());
+      }
+      captures++;
+      lastCaptureStart = System.nanoTime();
+    }
+  }
+
+  synchronized void captureEnds() {
+    captures--;
+  }
+
+  @Override
+  boolean canRecord() {
+    return captures == 0;
+  }
+
+  @Override
+  void record(CUevent event) {
+    if (hasContextEvents) {
+      check(cuCtxRecordEvent(context.handle, event));
+    } else {
+      check(cuCtxSynchronize());
+      check(cuEventRecord(event, null));
+    }
+  }
+}
