@@ -44,13 +44,13 @@ families! {
             C: Device, ldc: i32, info: Device, batchSize: i32);
         cublas{X}getrsBatched(handle: cublasHandle, trans: i32, n: i32, nrhs: i32,
             Aarray: Device, lda: i32, devIpiv: Pivots, Barray: Device, ldb: i32,
-            info: ScalarOut<i32>[ON_HOST], batchSize: i32);
+            info: Info, batchSize: i32);
         cublas{X}matinvBatched(handle: cublasHandle, n: i32, A: Device, lda: i32,
             Ainv: Device, lda_inv: i32, info: Device, batchSize: i32);
         cublas{X}geqrfBatched(handle: cublasHandle, m: i32, n: i32, Aarray: Device, lda: i32,
-            TauArray: Device, info: ScalarOut<i32>[ON_HOST], batchSize: i32);
+            TauArray: Device, info: Info, batchSize: i32);
         cublas{X}gelsBatched(handle: cublasHandle, trans: i32, m: i32, n: i32, nrhs: i32,
-            Aarray: Device, lda: i32, Carray: Device, ldc: i32, info: ScalarOut<i32>[ON_HOST],
+            Aarray: Device, lda: i32, Carray: Device, ldc: i32, info: Info,
             devInfoArray: Option<Device>, batchSize: i32);
     }
 }

@@ -32,6 +32,11 @@ impl<'a> ObjectArg<'a> for WideIndex<'a> {
     }
 }
 
+/// cuBLAS copies a dot product from the GPU, but stores that of no elements with the processor.
+pub fn dot_product(handle: cublasHandle, n: impl Into<i64>) -> Placement {
+    Placement::from(handle).or_device_if(n.into() > 0)
+}
+
 families! {
     for (V, W, Int) in V2 {
         for (X, R) in [(S, f32), (D, f64), (Sc, f32), (Dz, f64)] {
@@ -45,7 +50,7 @@ families! {
             (Zdotu, cuDoubleComplex), (Zdotc, cuDoubleComplex),
         ] {
             cublas{Dot}{V} = cublas{Dot}_v2{W}(handle: cublasHandle, n: Int, x: Device, incx: Int,
-                y: Device, incy: Int, result: ScalarOut<T>[handle]);
+                y: Device, incy: Int, result: ScalarOut<T>[dot_product(handle, n)]);
         }
         // Two letters stand for complex vectors with real factors.
         for (X, T, R) in ALL + [(Cs, f32, f32), (Zd, f64, f64)] {

@@ -4,7 +4,7 @@ use jcuda_bind::error::Failure;
 use jcuda_bind::prelude::*;
 
 use crate::handle::cublasHandle;
-use crate::level1::WideIndex;
+use crate::level1::{WideIndex, dot_product};
 
 constants! { i32:
     CUBLAS_STATUS_NOT_SUPPORTED = 15, CUBLAS_PEDANTIC_MATH = 2,
@@ -103,7 +103,7 @@ families! {
         for Op in [Dot, Dotc] {
             cublas{Op}Ex{W}(handle: cublasHandle, n: Int, x: Device, xType: i32, incx: Int,
                 y: Device, yType: i32, incy: Int,
-                result: ScalarOut<Untyped>[of_type(resultType, handle)], resultType: i32,
+                result: ScalarOut<Untyped>[of_type(resultType, dot_product(handle, n))], resultType: i32,
                 executionType: i32);
         }
         for Op in [Copy, Swap] {

@@ -58,7 +58,7 @@ impl<'a> ObjectArg<'a> for Elements<'a> {
                 }
             }
         }
-        HostIn::new(target, bytes_in(kind, count).into(), at).map(Self)
+        HostIn::new(target, bytes_in(kind, count).into(), at)?.on_host().map(Self)
     }
     fn to_c(&mut self) -> Result<Opaque> {
         self.0.to_c()

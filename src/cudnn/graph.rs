@@ -14,7 +14,7 @@ natives! {
         elementCount: i64, arrayOfElements: Option<Elements>[(attributeType, elementCount)]);
     cudnnBackendGetAttribute(descriptor: Backend, attributeName: i32, attributeType: i32,
         requestedElementCount: i64, elementCount: OptionalOut<i64>,
-        arrayOfElements: Option<HostInOut>[bytes_in(attributeType, requestedElementCount)]);
+        arrayOfElements: Option<ValueInOut>[bytes_in(attributeType, requestedElementCount)]);
     cudnnBackendExecute(handle: Context, executionPlan: Backend, variantPack: Backend);
 
     cudnnCreateFusedOpsConstParamPack(constPack: Out<cudnnFusedOpsConstParamPack>, ops: i32);
@@ -28,7 +28,7 @@ natives! {
     cudnnSetFusedOpsVariantParamPackAttribute(varPack: VariantPack, paramLabel: i32,
         ptr: Option<PackIn>[variant(paramLabel)]);
     cudnnGetFusedOpsVariantParamPackAttribute(varPack: VariantPack, paramLabel: i32,
-        ptr: Option<HostOut>[size_of::<u64>()]);
+        ptr: Option<ValueOut>[size_of::<u64>()]);
     cudnnCreateFusedOpsPlan(plan: Out<cudnnFusedOpsPlan>, ops: i32);
     cudnnDestroyFusedOpsPlan(plan: FusedPlan);
     cudnnMakeFusedOpsPlan(handle: Context, plan: FusedPlan, constPack: ConstPack,

@@ -11,9 +11,12 @@ constants! { i32:
 
 /// Such as `alpha`. Its rule is `factor` or `factor_between`.
 pub type Factor<'a> = Option<ScalarIn<'a, Untyped>>;
-/// A value for a tensor's elements. Its rule is `element` or `element_of`.
+/// A value for the padding of sequences. Its rule is `element` or `element_of`.
 pub type Element<'a> = Option<ScalarIn<'a, Untyped>>;
 pub type OutElement<'a> = Option<ScalarOut<'a, Untyped>>;
+
+/// cuDNN answers NULL with a status, or does without the value.
+const CHECKED_BY_CUDNN: Placement = ON_HOST.or_null_if(true);
 
 fn factor_width(data: impl Described) -> Option<Width> {
     let is_double = data.shape()?.data_type == CUDNN_DATA_DOUBLE;
@@ -22,12 +25,13 @@ fn factor_width(data: impl Described) -> Option<Width> {
 
 /// A double for a tensor of doubles, and else a float.
 pub fn factor(data: impl Described) -> Typed {
-    of_width(factor_width(data), ON_HOST)
+    of_width(factor_width(data), CHECKED_BY_CUDNN)
 }
 
-/// cuDNN's manual gives no width for a conversion to or from doubles, so either is taken.
+/// A double if either side has doubles. cuDNN's manual does not say so, but cuDNN 9 does it.
 pub fn factor_between<D: Described>(source: D, target: D) -> Typed {
-    of_width(factor_width(source).filter(|&width| Some(width) == factor_width(target)), ON_HOST)
+    let both = factor_width(source).zip(factor_width(target));
+    of_width(both.map(|(from, to)| if from.bytes > to.bytes { from } else { to }), CHECKED_BY_CUDNN)
 }
 
 fn element_width(data_type: i32) -> Option<Width> {
@@ -41,9 +45,9 @@ fn element_width(data_type: i32) -> Option<Width> {
 }
 
 pub fn element(data_type: i32) -> Typed {
-    of_width(element_width(data_type), ON_HOST)
+    of_width(element_width(data_type), CHECKED_BY_CUDNN)
 }
 
 pub fn element_of(data: impl Described) -> Typed {
-    of_width(data.shape().and_then(|shape| element_width(shape.data_type)), ON_HOST)
+    of_width(data.shape().and_then(|shape| element_width(shape.data_type)), CHECKED_BY_CUDNN)
 }

@@ -4,7 +4,7 @@ use jcuda_bind::prelude::*;
 
 use crate::arguments::{Data, Ints, OutInts};
 use crate::handles::*;
-use crate::scalars::{Element, Factor, element_of, factor, factor_between};
+use crate::scalars::{Factor, factor, factor_between};
 
 natives! {
     cudnnCreateTensorDescriptor(tensorDesc: Out<cudnnTensorDescriptor>);
@@ -26,7 +26,8 @@ natives! {
     cudnnDestroyTensorDescriptor(tensorDesc: Tensor);
     cudnnAddTensor(handle: Context, alpha: Factor[factor(cDesc)], aDesc: Tensor, A: Data,
         beta: Factor[factor(cDesc)], cDesc: Tensor, C: Data);
-    cudnnSetTensor(handle: Context, yDesc: Tensor, y: Data, valuePtr: Element[element_of(yDesc)]);
+    /// cuDNN 9 reads a float, or a double for a tensor of doubles, whatever its manual says.
+    cudnnSetTensor(handle: Context, yDesc: Tensor, y: Data, valuePtr: Factor[factor(yDesc)]);
     cudnnScaleTensor(handle: Context, yDesc: Tensor, y: Data, alpha: Factor[factor(yDesc)]);
 
     cudnnInitTransformDest(transformDesc: Transform, srcDesc: Tensor, destDesc: Tensor,

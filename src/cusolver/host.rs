@@ -3,7 +3,6 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use jcuda_bind::cuda::driver::PointerAttributes;
 use jcuda_bind::jvm::Obj;
 use jcuda_bind::prelude::*;
 
@@ -40,13 +39,7 @@ impl<'a, T: Number, const WRITTEN: bool> ObjectArg<'a> for OnHost<'a, T, WRITTEN
         let Extent(count, timing) = extent;
         let timing = if count > 0 { timing } else { Timing::Now };
         let access = Access { span: bytes_of::<T>(count).into(), timing };
-        let host = with_own_status(Host::take(at, pointer, access))?;
-        let is_on_device =
-            |address| PointerAttributes::of(address).is_ok_and(|it| it.is_on_device_alone());
-        if count > 0 && host.bare_address().is_some_and(is_on_device) {
-            return Err(at.refuse("must point to host memory, but points to device memory"));
-        }
-        Ok(Self(host, PhantomData))
+        Ok(Self(with_own_status(Host::take(at, pointer, access))?.on_host()?, PhantomData))
     }
     fn to_c(&mut self) -> Result<Opaque> {
         self.0.to_c()

@@ -69,9 +69,9 @@ natives! {
     cusparseCsrSetStridedBatch(spMatDescr: cusparseSpMatDescr, batchCount: i32,
         offsetsBatchStride: i64, columnsValuesBatchStride: i64);
     cusparseSpMatGetAttribute(spMatDescr: cusparseConstSpMatDescr, attribute: i32,
-        data: HostOut[dataSize], dataSize: usize);
+        data: ValueOut[dataSize], dataSize: usize);
     cusparseSpMatSetAttribute(spMatDescr: cusparseSpMatDescr, attribute: i32,
-        data: HostIn[dataSize], dataSize: usize);
+        data: ValueIn[dataSize], dataSize: usize);
     cusparseCsrSetPointers(spMatDescr: cusparseSpMatDescr, csrRowOffsets: Device, csrColInd: Device,
         csrValues: Device);
     cusparseCscSetPointers(spMatDescr: cusparseSpMatDescr, cscColOffsets: Device, cscRowInd: Device,

@@ -3,6 +3,7 @@
 use jcuda_bind::prelude::*;
 
 use crate::handles::*;
+use crate::scalars::total;
 
 natives! {
     let ALL = [(S, f32), (D, f64), (C, cuComplex), (Z, cuDoubleComplex)];
@@ -10,7 +11,7 @@ natives! {
 
     for (L, T) in ALL {
         cusparse{L}nnz(handle: cusparseHandle, dirA: i32, m: i32, n: i32, descrA: cusparseMatDescr,
-            A: Device, lda: i32, nnzPerRowCol: Device, nnzTotalDevHostPtr: ScalarOut<i32>[handle]);
+            A: Device, lda: i32, nnzPerRowCol: Device, nnzTotalDevHostPtr: ScalarOut<i32>[total(handle)]);
     }
     cusparseXcoo2csr(handle: cusparseHandle, cooRowInd: Device, nnz: i32, m: i32,
         csrSortedRowPtr: Device, idxBase: i32);
@@ -20,7 +21,7 @@ natives! {
     for (L, ByValue) in BY_VALUE {
         cusparse{L}nnz_compress(handle: cusparseHandle, m: i32, descr: cusparseMatDescr,
             csrSortedValA: Device, csrSortedRowPtrA: Device, nnzPerRow: Device,
-            nnzC: ScalarOut<i32>[handle], tol: ByValue);
+            nnzC: ScalarOut<i32>[total(handle)], tol: ByValue);
         cusparse{L}csr2csr_compress(handle: cusparseHandle, m: i32, n: i32,
             descrA: cusparseMatDescr, csrSortedValA: Device, csrSortedColIndA: Device,
             csrSortedRowPtrA: Device, nnzA: i32, nnzPerRow: Device, csrSortedValC: Device,
@@ -39,7 +40,7 @@ natives! {
     }
     cusparseXcsr2bsrNnz(handle: cusparseHandle, dirA: i32, m: i32, n: i32, descrA: cusparseMatDescr,
         csrSortedRowPtrA: Device, csrSortedColIndA: Device, blockDim: i32, descrC: cusparseMatDescr,
-        bsrSortedRowPtrC: Device, nnzTotalDevHostPtr: ScalarOut<i32>[handle]);
+        bsrSortedRowPtrC: Device, nnzTotalDevHostPtr: ScalarOut<i32>[total(handle)]);
 
     for (L, T) in ALL {
         cusparse{L}gebsr2gebsc_bufferSize(handle: cusparseHandle, mb: i32, nb: i32, nnzb: i32,
@@ -75,11 +76,11 @@ natives! {
     cusparseXcsr2gebsrNnz(handle: cusparseHandle, dirA: i32, m: i32, n: i32,
         descrA: cusparseMatDescr, csrSortedRowPtrA: Device, csrSortedColIndA: Device,
         descrC: cusparseMatDescr, bsrSortedRowPtrC: Device, rowBlockDim: i32, colBlockDim: i32,
-        nnzTotalDevHostPtr: ScalarOut<i32>[handle], pBuffer: Device);
+        nnzTotalDevHostPtr: ScalarOut<i32>[total(handle)], pBuffer: Device);
     cusparseXgebsr2gebsrNnz(handle: cusparseHandle, dirA: i32, mb: i32, nb: i32, nnzb: i32,
         descrA: cusparseMatDescr, bsrSortedRowPtrA: Device, bsrSortedColIndA: Device,
         rowBlockDimA: i32, colBlockDimA: i32, descrC: cusparseMatDescr, bsrSortedRowPtrC: Device,
-        rowBlockDimC: i32, colBlockDimC: i32, nnzTotalDevHostPtr: ScalarOut<i32>[handle],
+        rowBlockDimC: i32, colBlockDimC: i32, nnzTotalDevHostPtr: ScalarOut<i32>[total(handle)],
         pBuffer: Device);
 
     cusparseCreateIdentityPermutation(handle: cusparseHandle, n: i32, p: Device);

@@ -5,7 +5,7 @@
 use jcuda_bind::prelude::*;
 
 use crate::handles::*;
-use crate::scalars::suiting;
+use crate::scalars::{dot_product, suiting};
 
 natives! {
     cusparseAxpby(handle: cusparseHandle, alpha: ScalarIn<Untyped>[suiting(vecY, handle)],
@@ -22,7 +22,7 @@ natives! {
         vecY: cusparseConstDnVecDescr, result: ScalarOut<Untyped>[of_type(computeType, handle)],
         computeType: i32, bufferSize: Out<usize>);
     cusparseSpVV(handle: cusparseHandle, opX: i32, vecX: cusparseConstSpVecDescr,
-        vecY: cusparseConstDnVecDescr, result: ScalarOut<Untyped>[of_type(computeType, handle)],
+        vecY: cusparseConstDnVecDescr, result: ScalarOut<Untyped>[of_type(computeType, dot_product(handle, vecX))],
         computeType: i32, externalBuffer: Option<Device>);
 
     cusparseSparseToDense_bufferSize(handle: cusparseHandle, matA: cusparseConstSpMatDescr,
@@ -146,9 +146,9 @@ natives! {
     cusparseSpMMOp_createPlan(handle: cusparseHandle, plan: Out<cusparseSpMMOpPlan>, opA: i32,
         opB: i32, matA: cusparseConstSpMatDescr, matB: cusparseConstDnMatDescr,
         matC: cusparseDnMatDescr, computeType: i32, alg: i32,
-        addOperationNvvmBuffer: HostIn[addOperationBufferSize], addOperationBufferSize: usize,
-        mulOperationNvvmBuffer: HostIn[mulOperationBufferSize], mulOperationBufferSize: usize,
-        epilogueNvvmBuffer: HostIn[epilogueBufferSize], epilogueBufferSize: usize,
+        addOperationNvvmBuffer: ValueIn[addOperationBufferSize], addOperationBufferSize: usize,
+        mulOperationNvvmBuffer: ValueIn[mulOperationBufferSize], mulOperationBufferSize: usize,
+        epilogueNvvmBuffer: ValueIn[epilogueBufferSize], epilogueBufferSize: usize,
         SpMMWorkspaceSize: Out<usize>);
     cusparseSpMMOp(plan: cusparseSpMMOpPlan, externalBuffer: Option<Device>);
     cusparseSpMMOp_destroyPlan(plan: cusparseSpMMOpPlan);

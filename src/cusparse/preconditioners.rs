@@ -4,13 +4,15 @@ use jcuda_bind::prelude::*;
 
 use crate::handles::*;
 use crate::pivot::PivotStatus;
+use crate::scalars::boost;
 
 natives! {
     let ALL = [(S, f32), (D, f64), (C, cuComplex), (Z, cuDoubleComplex)];
 
     for (L, T) in ALL {
         cusparse{L}csrilu02_numericBoost(handle: cusparseHandle, info: csrilu02Info,
-            enable_boost: i32, tol: ScalarIn<f64>[handle], boost_val: ScalarIn<T>[handle]);
+            enable_boost: i32, tol: ScalarIn<f64>[boost(handle, enable_boost)],
+            boost_val: ScalarIn<T>[boost(handle, enable_boost)]);
         cusparse{L}csrilu02_bufferSize(handle: cusparseHandle, m: i32, nnz: i32,
             descrA: cusparseMatDescr, csrSortedValA: Device, csrSortedRowPtrA: Device,
             csrSortedColIndA: Device, info: csrilu02Info, pBufferSizeInBytes: Out<i32>);
@@ -26,7 +28,8 @@ natives! {
 
     for (L, T) in ALL {
         cusparse{L}bsrilu02_numericBoost(handle: cusparseHandle, info: bsrilu02Info,
-            enable_boost: i32, tol: ScalarIn<f64>[handle], boost_val: ScalarIn<T>[handle]);
+            enable_boost: i32, tol: ScalarIn<f64>[boost(handle, enable_boost)],
+            boost_val: ScalarIn<T>[boost(handle, enable_boost)]);
         cusparse{L}bsrilu02_bufferSize(handle: cusparseHandle, dirA: i32, mb: i32, nnzb: i32,
             descrA: cusparseMatDescr, bsrSortedVal: Device, bsrSortedRowPtr: Device,
             bsrSortedColInd: Device, blockDim: i32, info: bsrilu02Info,

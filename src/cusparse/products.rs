@@ -3,6 +3,7 @@
 use jcuda_bind::prelude::*;
 
 use crate::handles::*;
+use crate::scalars::total;
 
 natives! {
     let ALL = [(S, f32), (D, f64), (C, cuComplex), (Z, cuDoubleComplex)];
@@ -45,5 +46,5 @@ natives! {
     cusparseXcsrgeam2Nnz(handle: cusparseHandle, m: i32, n: i32, descrA: cusparseMatDescr,
         nnzA: i32, csrSortedRowPtrA: Device, csrSortedColIndA: Device, descrB: cusparseMatDescr,
         nnzB: i32, csrSortedRowPtrB: Device, csrSortedColIndB: Device, descrC: cusparseMatDescr,
-        csrSortedRowPtrC: Device, nnzTotalDevHostPtr: ScalarOut<i32>[handle], workspace: Device);
+        csrSortedRowPtrC: Device, nnzTotalDevHostPtr: ScalarOut<i32>[total(handle)], workspace: Device);
 }

@@ -4,15 +4,19 @@ use super::prelude::*;
 
 natives! {
     cuDevicePrimaryCtxRetain(pctx: Out<CUcontext>, dev: CUdevice);
-    cuDevicePrimaryCtxRelease = cuDevicePrimaryCtxRelease_v2(dev: CUdevice);
-    cuDevicePrimaryCtxReset = cuDevicePrimaryCtxReset_v2(dev: CUdevice);
+    cuDevicePrimaryCtxRelease = cuDevicePrimaryCtxRelease_v2(dev: CUdevice)
+        => around(lifetimes::ending_context);
+    cuDevicePrimaryCtxReset = cuDevicePrimaryCtxReset_v2(dev: CUdevice)
+        => around(lifetimes::ending_context);
     cuDevicePrimaryCtxSetFlags = cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: u32);
     cuDevicePrimaryCtxGetState(dev: CUdevice, flags: OutOrZero<u32>, active: OutOrZero<i32>);
 
     cuCtxCreate = cuCtxCreate_v2(pctx: Out<CUcontext>, flags: u32, dev: CUdevice);
-    cuCtxDestroy = cuCtxDestroy_v2(ctx: CUcontext);
+    cuCtxDestroy = cuCtxDestroy_v2(ctx: CUcontext)
+        => around(lifetimes::ending_context);
     cuCtxAttach(pctx: Out<CUcontext>, flags: u32);
-    cuCtxDetach(ctx: CUcontext);
+    cuCtxDetach(ctx: CUcontext)
+        => around(lifetimes::ending_context);
     cuCtxPushCurrent = cuCtxPushCurrent_v2(ctx: CUcontext);
     cuCtxPopCurrent = cuCtxPopCurrent_v2(pctx: Out<CUcontext>);
     cuCtxSetCurrent(ctx: Option<CUcontext>);

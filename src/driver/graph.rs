@@ -57,7 +57,7 @@ impl HasPointers for CUDA_KERNEL_NODE_PARAMS {
         let kernel =
             if self.func.0.is_null() { self.kern.0.0.opaque() } else { self.func.0.opaque() };
         fields.kernel_parameters(&mut self.kernelParams, kernel)?;
-        fields.launch_extra(&mut self.extra)
+        fields.launch_extra(&mut self.extra, kernel)
     }
 }
 
@@ -71,8 +71,8 @@ type Memset = In<CUDA_MEMSET_NODE_PARAMS>;
 
 natives! {
     cuGraphCreate(phGraph: Out<CUgraph>, flags: u32);
-    cuGraphClone(phGraphClone: Out<CUgraph>, originalGraph: CUgraph);
-    cuGraphDestroy(hGraph: CUgraph);
+    cuGraphClone(phGraphClone: Out<CUgraph>, originalGraph: ReadGraph<CUgraph>);
+    cuGraphDestroy(hGraph: ReadGraph<CUgraph>);
     cuGraphDestroyNode(hNode: CUgraphNode);
     cuGraphNodeGetType(hNode: CUgraphNode, r#type: Out<i32>);
     cuGraphNodeFindInClone(phNode: Out<CUgraphNode>, hOriginalNode: CUgraphNode,
@@ -110,9 +110,9 @@ natives! {
 
     cuGraphAddMemcpyNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
         dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
-        copyParams: Memcpy[Timing::Kept], ctx: CUcontext);
+        copyParams: Memcpy[Keeper::graph(hGraph)], ctx: CUcontext);
     cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: Out<CUDA_MEMCPY3D>);
-    cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: Memcpy[Timing::Kept]);
+    cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: Memcpy[Keeper::node(hNode)]);
 
     cuGraphAddMemsetNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
         dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
@@ -128,7 +128,7 @@ natives! {
 
     cuGraphAddChildGraphNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
         dependencies: Dependencies[exactly(numDependencies)], numDependencies: usize,
-        childGraph: CUgraph);
+        childGraph: ReadGraph<CUgraph>);
     cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: Out<CUgraph>);
 
     cuGraphAddEventRecordNode(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
@@ -143,20 +143,20 @@ natives! {
     cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent);
 
     cuGraphInstantiate = cuGraphInstantiateWithFlags(phGraphExec: OutOrZero<CUgraphExec>,
-        hGraph: CUgraph, flags: u64);
+        hGraph: ReadGraph<CUgraph>, flags: u64);
     cuGraphUpload(hGraphExec: CUgraphExec, hStream: Option<CUstream>);
     cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) => around(launch);
     cuGraphExecDestroy(hGraphExec: CUgraphExec) => around(destroy_executable);
     cuGraphExecKernelNodeSetParams = cuGraphExecKernelNodeSetParams_v2(hGraphExec: CUgraphExec,
         hNode: CUgraphNode, nodeParams: Kernel[Timing::Now]);
     cuGraphExecMemcpyNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
-        copyParams: Memcpy[Timing::Kept], ctx: Option<CUcontext>);
+        copyParams: Memcpy[Keeper::executable(hGraphExec, hNode)], ctx: Option<CUcontext>);
     cuGraphExecMemsetNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
         memsetParams: Memset, ctx: CUcontext);
     cuGraphExecHostNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: HostNode)
         => instead(set_executable_host_node);
     cuGraphExecChildGraphNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
-        childGraph: CUgraph);
+        childGraph: ReadGraph<CUgraph>);
     cuGraphExecEventRecordNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
     cuGraphExecEventWaitNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
 }

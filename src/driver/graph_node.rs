@@ -102,13 +102,15 @@ natives! {
     #[since(12.3)]
     cuGraphAddNode = cuGraphAddNode_v2(phGraphNode: Out<CUgraphNode>, hGraph: CUgraph,
         dependencies: Nodes[numDependencies], dependencyData: Edges[numDependencies],
-        numDependencies: usize, nodeParams: Node<CUgraphNodeParams>) => around(callback::add_node);
+        numDependencies: usize, nodeParams: Node<CUgraphNodeParams>[Keeper::graph(hGraph)])
+        => around(callback::add_node);
     #[since(12.2)]
-    cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: Node<CUgraphNodeParams>)
+    cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: Node<CUgraphNodeParams>[Keeper::node(hNode)])
         => around(callback::set_node(cuGraphHostNodeGetParams));
     #[since(12.2)]
     cuGraphExecNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode,
-        nodeParams: Node<CUgraphNodeParams>) => around(callback::set_executable_node);
+        nodeParams: Node<CUgraphNodeParams>[Keeper::executable(hGraphExec, hNode)])
+        => around(callback::set_executable_node);
     /// A kernel takes the handle as `Pointer.to(handle)`.
     #[since(12.3)]
     cuGraphConditionalHandleCreate(pHandle_out: Out<CUgraphConditionalHandle>, hGraph: CUgraph,
@@ -122,8 +124,8 @@ natives! {
         dependencies: Nodes[numDependencies], numDependencies: usize, dptr: CUdeviceptr);
     cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: Out<CUdeviceptr>);
     /// Each attribute is a long.
-    cuDeviceGetGraphMemAttribute(device: CUdevice, attr: i32, value: HostInOut[size_of::<u64>()]);
+    cuDeviceGetGraphMemAttribute(device: CUdevice, attr: i32, value: ValueInOut[size_of::<u64>()]);
     /// Each attribute is a long.
-    cuDeviceSetGraphMemAttribute(device: CUdevice, attr: i32, value: HostIn[size_of::<u64>()]);
+    cuDeviceSetGraphMemAttribute(device: CUdevice, attr: i32, value: ValueIn[size_of::<u64>()]);
     cuDeviceGraphMemTrim(device: CUdevice);
 }

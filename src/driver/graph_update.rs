@@ -21,10 +21,10 @@ impl HasPointers for CUDA_GRAPH_INSTANTIATE_PARAMS {}
 
 natives! {
     /// `resultInfo` is written after a failure too.
-    cuGraphExecUpdate = cuGraphExecUpdate_v2(hGraphExec: CUgraphExec, hGraph: CUgraph,
+    cuGraphExecUpdate = cuGraphExecUpdate_v2(hGraphExec: CUgraphExec, hGraph: ReadGraph<CUgraph>,
         resultInfo: Explained<CUgraphExecUpdateResultInfo>);
     /// The outputs in `instantiateParams` are written after a failure too.
-    cuGraphInstantiateWithParams(phGraphExec: Out<CUgraphExec>, hGraph: CUgraph,
+    cuGraphInstantiateWithParams(phGraphExec: Out<CUgraphExec>, hGraph: ReadGraph<CUgraph>,
         instantiateParams: Explained<CUDA_GRAPH_INSTANTIATE_PARAMS>);
     cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: Out<u64>);
     cuGraphNodeGetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: Out<u32>);

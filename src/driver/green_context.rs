@@ -29,7 +29,8 @@ natives! {
     #[since(12.4)]
     cuGreenCtxCreate(phCtx: Out<CUgreenCtx>, desc: CUdevResourceDesc, dev: CUdevice, flags: u32);
     #[since(12.4)]
-    cuGreenCtxDestroy(hCtx: CUgreenCtx);
+    cuGreenCtxDestroy(hCtx: CUgreenCtx)
+        => around(lifetimes::ending_context);
     #[since(12.4)]
     cuCtxFromGreenCtx(pContext: Out<CUcontext>, hCtx: CUgreenCtx);
     #[since(12.9)]

@@ -27,7 +27,7 @@ natives! {
 
     cuLaunchKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32, blockDimX: u32,
         blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32, hStream: Queue<CUstream>[launching(f)],
-        kernelParams: Option<KernelArgs>[f.opaque()], extra: Option<Extra>);
+        kernelParams: Option<KernelArgs>[f.opaque()], extra: Option<Extra>[f.opaque()]);
     cuLaunchCooperativeKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
         hStream: Queue<CUstream>[launching(f)], kernelParams: Option<KernelArgs>[f.opaque()]);
@@ -54,7 +54,7 @@ natives! {
     cuParamSetSize(hfunc: CUfunction, numbytes: u32);
     cuParamSeti(hfunc: CUfunction, offset: i32, value: u32);
     cuParamSetf(hfunc: CUfunction, offset: i32, value: f32);
-    cuParamSetv(hfunc: CUfunction, offset: i32, ptr: HostIn[numbytes as usize], numbytes: u32);
+    cuParamSetv(hfunc: CUfunction, offset: i32, ptr: ValueIn[numbytes as usize], numbytes: u32);
     cuParamSetTexRef(hfunc: CUfunction, texunit: i32, hTexRef: CUtexref);
     cuLaunch(f: CUfunction) => around(on_stream_0("cuLaunch", |(f,)| *f));
     cuLaunchGrid(f: CUfunction, grid_width: i32, grid_height: i32)

@@ -70,12 +70,12 @@ type Config<'a> = Answered<'a, CUlaunchConfig>;
 
 natives! {
     cuLaunchKernelEx(config: Config, f: CUfunction, kernelParams: Option<KernelArgs>[f.opaque()],
-        extra: Option<Extra>) => around(launch);
+        extra: Option<Extra>[f.opaque()]) => around(launch);
     cuOccupancyMaxActiveClusters(numClusters: Out<i32>, func: CUfunction, config: Config);
     cuOccupancyMaxPotentialClusterSize(clusterSize: Out<i32>, func: CUfunction, config: Config);
 }
 
-type Launch<'a> = (Config<'a>, CUfunction, Option<KernelArgs>, Option<Extra>);
+type Launch<'a> = (Config<'a>, CUfunction, Option<KernelArgs<'a>>, Option<Extra>);
 
 fn launch<'a>(args: &mut Launch<'a>, launch: Cuda<Launch<'a>>) -> Result {
     launch(args)?;

@@ -22,7 +22,7 @@ mod green_context;
 mod handles;
 mod launch;
 mod launch_attributes;
-mod launch_words;
+mod launch_block;
 mod libraries;
 mod library;
 mod logs;

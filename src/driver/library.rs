@@ -13,11 +13,13 @@ natives! {
     cuLibraryUnload(library: CUlibrary) => around(unload_library);
 
     /// To launch the kernel, pass `new CUfunction(kernel)`.
-    cuLibraryGetKernel(pKernel: Out<CUkernel>, library: CUlibrary, name: Text);
+    cuLibraryGetKernel(pKernel: Out<CUkernel>, library: CUlibrary, name: Text)
+        => around(lifetimes::get_kernel);
     #[since(12.4)]
     cuLibraryGetKernelCount(count: Out<u32>, lib: CUlibrary);
     #[since(12.4)]
-    cuLibraryEnumerateKernels(kernels: OutList<CUkernel>[numKernels], numKernels: u32, lib: CUlibrary);
+    cuLibraryEnumerateKernels(kernels: OutList<CUkernel>[numKernels], numKernels: u32, lib: CUlibrary)
+        => around(lifetimes::list_kernels);
     cuLibraryGetModule(pMod: Out<CUmodule>, library: CUlibrary);
     cuLibraryGetGlobal(dptr: OptionalOut<CUdeviceptr>, bytes: OptionalOut<usize>, library: CUlibrary,
         name: Text);

@@ -23,8 +23,10 @@ natives! {
     cuMemAllocHost = cuMemAllocHost_v2(pp: OutHost<Pointer>[bytesize], bytesize: usize);
     cuMemHostAlloc(pp: OutHost<Pointer>[bytes], bytes: usize, Flags: u32);
     cuMemFreeHost(p: Pointer);
-    cuMemHostRegister = cuMemHostRegister_v2(p: Pinnable[bytesize], bytesize: usize, Flags: u32);
-    cuMemHostUnregister(p: Pointer);
+    cuMemHostRegister = cuMemHostRegister_v2(p: Pinnable[bytesize], bytesize: usize, Flags: u32)
+        => around(lifetimes::register);
+    cuMemHostUnregister(p: Pointer)
+        => around(lifetimes::unregister);
     cuMemHostGetDevicePointer = cuMemHostGetDevicePointer_v2(ret: Out<CUdeviceptr>,
         p: Pinnable[0_usize], Flags: u32);
     cuMemHostGetFlags(pFlags: Out<u32>, p: Pinnable[0_usize]);

@@ -17,7 +17,8 @@ natives! {
         options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions])
         => around(load_raw);
     cuModuleLoadDataJIT(phMod: Out<CUmodule>, p: Image, jitOptions: JitOptions) => instead(load);
-    cuModuleUnload(hmod: CUmodule);
+    cuModuleUnload(hmod: CUmodule)
+        => around(lifetimes::ending);
     cuModuleGetLoadingMode(mode: Out<i32>);
     cuModuleGetFunction(hfunc: Out<CUfunction>, hmod: CUmodule, name: Text);
     cuModuleGetGlobal = cuModuleGetGlobal_v2(dptr: OptionalOut<CUdeviceptr, true>,

@@ -23,9 +23,9 @@ natives! {
 
     /// The three flags for reuse are ints, and the other attributes longs.
     cuMemPoolGetAttribute(pool: CUmemoryPool, attr: i32,
-        value: HostInOut[size_of_pool_attribute(attr)]);
+        value: ValueInOut[size_of_pool_attribute(attr)]);
     /// The three flags for reuse are ints, and the other attributes longs.
-    cuMemPoolSetAttribute(pool: CUmemoryPool, attr: i32, value: HostIn[size_of_pool_attribute(attr)]);
+    cuMemPoolSetAttribute(pool: CUmemoryPool, attr: i32, value: ValueIn[size_of_pool_attribute(attr)]);
     cuMemPoolGetAccess(flags: Out<i32>, memPool: CUmemoryPool, location: In<CUmemLocation>);
     cuMemPoolSetAccess(pool: CUmemoryPool, map: List<CUmemAccessDesc>[count], count: usize);
 

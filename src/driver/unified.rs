@@ -3,21 +3,21 @@
 use super::prelude::*;
 
 natives! {
-    cuPointerGetAttribute(data: HostInOut[size_of_attribute(attribute)], attribute: i32,
+    cuPointerGetAttribute(data: ValueInOut[size_of_attribute(attribute)], attribute: i32,
         ptr: CUdeviceptr);
-    cuPointerSetAttribute(value: HostIn[size_of_attribute(attribute)], attribute: i32,
+    cuPointerSetAttribute(value: ValueIn[size_of_attribute(attribute)], attribute: i32,
         ptr: CUdeviceptr);
     // As in JCuda, a count above the length of `attributes` is lowered to it.
     cuPointerGetAttributes(numAttributes: i32,
         attributes: Numbers<i32>[numAttributes.min(attributes)],
-        data: HostInOut[numAttributes.clamp(0, attributes) as usize * size_of::<usize>()],
+        data: ValueInOut[numAttributes.clamp(0, attributes) as usize * size_of::<usize>()],
         ptr: CUdeviceptr)
         => around(get_attributes);
 
     cuMemPrefetchAsync(devPtr: CUdeviceptr, count: usize, dstDevice: CUdevice,
         hStream: Queue<CUstream>);
     cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: i32, device: Option<CUdevice>);
-    cuMemRangeGetAttribute(data: HostInOut[dataSize], dataSize: usize, attribute: i32,
+    cuMemRangeGetAttribute(data: ValueInOut[dataSize], dataSize: usize, attribute: i32,
         devPtr: CUdeviceptr, count: usize);
     cuMemRangeGetAttributes(data: PointerList[numAttributes],
         dataSizes: Numbers<usize>[numAttributes], attributes: Numbers<i32>[numAttributes],
@@ -49,13 +49,13 @@ fn size_of_attribute(attribute: i32) -> usize {
     }
 }
 
-type GetAttributes<'a> = (i32, Numbers<i32>, HostInOut<'a>, CUdeviceptr);
+type GetAttributes<'a> = (i32, Numbers<i32>, ValueInOut<'a>, CUdeviceptr);
 
 fn get_attributes<'a>(args: &mut GetAttributes<'a>, get: Cuda<GetAttributes<'a>>) -> Result {
     let (count, Numbers(attributes), data, _) = args;
     *count = attributes.len() as i32;
     for (index, &attribute) in attributes.iter().enumerate() {
-        data.require_behind_slot(index, size_of_attribute(attribute))?;
+        data.0.require_behind_slot(index, size_of_attribute(attribute))?;
     }
     get(args)
 }

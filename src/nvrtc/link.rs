@@ -1,9 +1,14 @@
 //! `jcuda.nvjitlink.JNvJitLink`. These natives ship with NVRTC's, whose output they link.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use jcuda_bind::args::Capacity::Queried;
 use jcuda_bind::cuda::Library;
 use jcuda_bind::jvm::thread::while_compiling;
+use jcuda_bind::memory::Scratch;
 use jcuda_bind::prelude::*;
+use jcuda_bind::sync::lock;
 
 static NVJITLINK: Library = Library::new("nvjitlink");
 
@@ -17,11 +22,11 @@ natives! {
     /// One option must name the architecture, such as `-arch=sm_90`.
     nvJitLinkCreate(handle: Out<nvJitLinkHandle>, numOptions: u32, options: OptionList[numOptions])
         => around(create);
-    nvJitLinkDestroy(handle: InOut<nvJitLinkHandle>);
+    nvJitLinkDestroy(handle: InOut<nvJitLinkHandle>) => around(destroy);
     nvJitLinkAddData(handle: nvJitLinkHandle, inputType: i32, data: LinkInput[size], size: usize,
         name: Option<Text>) => around(add_data);
     nvJitLinkAddFile(handle: nvJitLinkHandle, inputType: i32, fileName: Path)
-        => around(compile);
+        => around(add_file);
     nvJitLinkComplete(handle: nvJitLinkHandle) => around(compile);
 
     nvJitLinkGetLinkedCubinSize(handle: nvJitLinkHandle, size: Out<usize>);
@@ -67,5 +72,34 @@ fn add_data<'a>(args: &mut AddData<'a>, add: Cuda<AddData<'a>>) -> Result {
     constants!(i32: NVJITLINK_INPUT_PTX = 2, NVJITLINK_INPUT_ANY = 10);
     args.2.refuse_null()?;
     args.3 = args.2.prepare([NVJITLINK_INPUT_PTX, NVJITLINK_INPUT_ANY].contains(&args.1))?;
-    while_compiling(|| add(args))
+    let result = while_compiling(|| add(args));
+    if let Some(name) = &mut args.4 {
+        keep(args.0, name.keep()?);
+    }
+    result
+}
+
+type AddFile = (nvJitLinkHandle, i32, Path);
+
+fn add_file(args: &mut AddFile, add: Cuda<AddFile>) -> Result {
+    let result = while_compiling(|| add(args));
+    keep(args.0, args.2.keep()?);
+    result
+}
+
+/// The names of each linker's inputs. It keeps their addresses, and reads them when it links.
+static NAMES: Mutex<BTreeMap<usize, Vec<Scratch>>> = Mutex::new(BTreeMap::new());
+
+fn keep(linker: nvJitLinkHandle, name: Scratch) {
+    if !linker.is_null() {
+        lock(&NAMES).entry(linker.0).or_default().push(name);
+    }
+}
+
+type Destruction<'a> = (InOut<'a, nvJitLinkHandle>,);
+
+fn destroy<'a>(args: &mut Destruction<'a>, destroy: Cuda<Destruction<'a>>) -> Result {
+    // Taken out first, because another thread's linker may get the handle at once.
+    let _names = lock(&NAMES).remove(&args.0.value.0);
+    destroy(args)
 }

@@ -52,10 +52,38 @@ functions! { RUNTIME;
     fn cudaGetChannelDesc(format: &mut cudaChannelFormatDesc, array: cudaArray);
 }
 
-/// The bytes in one element of an array.
-pub fn element_size(array: cudaArray) -> Result<usize> {
+/// An array's smallest piece: one texel, or a compressed square of them.
+pub struct Unit {
+    /// Along each side.
+    pub texels: usize,
+    pub bytes: usize,
+}
+
+constants! { i32:
+    cudaChannelFormatKindUnsignedBlockCompressed1 = 17,
+    cudaChannelFormatKindUnsignedBlockCompressed1SRGB = 18,
+    cudaChannelFormatKindUnsignedBlockCompressed4 = 23,
+    cudaChannelFormatKindSignedBlockCompressed4 = 24,
+    cudaChannelFormatKindUnsignedBlockCompressed7SRGB = 30,
+}
+
+pub fn unit_of(array: cudaArray) -> Result<Unit> {
     let format = output(|format| cudaGetChannelDesc(format, array))?;
+    #[allow(non_upper_case_globals)]
+    match format.f {
+        cudaChannelFormatKindUnsignedBlockCompressed1
+            ..=cudaChannelFormatKindUnsignedBlockCompressed1SRGB
+        | cudaChannelFormatKindUnsignedBlockCompressed4
+            ..=cudaChannelFormatKindSignedBlockCompressed4 => {
+            return Ok(Unit { texels: 4, bytes: 8 });
+        }
+        cudaChannelFormatKindUnsignedBlockCompressed1
+            ..=cudaChannelFormatKindUnsignedBlockCompressed7SRGB => {
+            return Ok(Unit { texels: 4, bytes: 16 });
+        }
+        _ => {}
+    }
     let bits: usize =
         [format.x, format.y, format.z, format.w].map(|bits| bits as u32 as usize).iter().sum();
-    Ok(bits.div_ceil(8))
+    Ok(Unit { texels: 1, bytes: bits.div_ceil(8) })
 }

@@ -1,6 +1,6 @@
 //! Copies: linear, to and from CUDA arrays, 2D and 3D. Either side may be any kind of Pointer.
 
-use super::array::{cudaExtent, element_size};
+use super::array::{Unit, cudaExtent, unit_of};
 use super::memory::PitchedInput;
 use super::prelude::*;
 use jcuda_bind::copy::{Direction, Ends, HostEnd, Placed, Takes, linear, pitched};
@@ -170,9 +170,11 @@ fn span_of(
     fields: &PointerFields,
 ) -> Result<Option<Span>> {
     let is_bounded = fields.is_bounded(&side.ptr)?;
-    let unit = if other.0 == 0 || !is_bounded { 1 } else { element_size(other)? };
-    let size = [extent.width.saturating_mul(unit), extent.height, extent.depth];
-    Ok(Some(side.span([at.x.saturating_mul(unit), at.y, at.z], size)))
+    let Unit { texels, bytes } =
+        if other.0 == 0 || !is_bounded { Unit { texels: 1, bytes: 1 } } else { unit_of(other)? };
+    let across = |count: usize| count.div_ceil(texels).saturating_mul(bytes);
+    let size = [across(extent.width), extent.height.div_ceil(texels), extent.depth];
+    Ok(Some(side.span([across(at.x), at.y.div_ceil(texels), at.z], size)))
 }
 
 macro_rules! pointers_of_3d {

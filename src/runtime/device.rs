@@ -21,7 +21,8 @@ natives! {
     cudaSetValidDevices(device_arr: Numbers<i32>[len], len: i32);
     cudaGetDeviceFlags(flags: OutOrZero<u32>);
     cudaSetDeviceFlags(flags: u32);
-    cudaDeviceReset();
+    cudaDeviceReset()
+        => around(lifetimes::ending_context);
     cudaDeviceSynchronize();
     cudaCtxResetPersistingL2Cache();
 

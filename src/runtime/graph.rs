@@ -51,7 +51,7 @@ natives! {
     cudaThreadExchangeStreamCaptureMode(mode: InOut<i32>);
 
     cudaGraphCreate(pGraph: Out<cudaGraph_t>, flags: u32);
-    cudaGraphDestroy(graph: cudaGraph_t);
+    cudaGraphDestroy(graph: ReadGraph<cudaGraph_t>);
     cudaGraphDebugDotPrint(graph: cudaGraph_t, path: Path, flags: u32);
     cudaGraphGetNodes(graph: cudaGraph_t, nodes: OutNodes[numNodes], numNodes: InOutCount[numNodes]);
     cudaGraphGetRootNodes(graph: cudaGraph_t, pRootNodes: OutNodes[pNumRootNodes],
@@ -71,15 +71,15 @@ natives! {
         pDependentNodes: OutNodes[pNumDependentNodes], edgeData: OutEdges[pNumDependentNodes],
         pNumDependentNodes: InOutCount[pNumDependentNodes]);
 
-    cudaGraphInstantiate(pGraphExec: Out<cudaGraphExec_t>, graph: cudaGraph_t, flags: u64);
-    cudaGraphInstantiateWithFlags(pGraphExec: Out<cudaGraphExec_t>, graph: cudaGraph_t, flags: u64);
+    cudaGraphInstantiate(pGraphExec: Out<cudaGraphExec_t>, graph: ReadGraph<cudaGraph_t>, flags: u64);
+    cudaGraphInstantiateWithFlags(pGraphExec: Out<cudaGraphExec_t>, graph: ReadGraph<cudaGraph_t>, flags: u64);
     /// The outputs in `instantiateParams` are written after a failure too.
-    cudaGraphInstantiateWithParams(pGraphExec: Out<cudaGraphExec_t>, graph: cudaGraph_t,
+    cudaGraphInstantiateWithParams(pGraphExec: Out<cudaGraphExec_t>, graph: ReadGraph<cudaGraph_t>,
         instantiateParams: Explained<cudaGraphInstantiateParams>);
     cudaGraphUpload(graphExec: cudaGraphExec_t, stream: Option<cudaStream_t>);
     cudaGraphLaunch(graphExec: cudaGraphExec_t, stream: Option<cudaStream_t>) => around(launch);
     /// `resultInfo` is written after a failure too.
-    cudaGraphExecUpdate(hGraphExec: cudaGraphExec_t, hGraph: cudaGraph_t,
+    cudaGraphExecUpdate(hGraphExec: cudaGraphExec_t, hGraph: ReadGraph<cudaGraph_t>,
         resultInfo: Explained<cudaGraphExecUpdateResultInfo>);
     cudaGraphExecGetFlags(graphExec: cudaGraphExec_t, flags: Out<u64>);
     cudaGraphNodeGetEnabled(hGraphExec: cudaGraphExec_t, hNode: cudaGraphNode_t, isEnabled: Out<u32>);

@@ -77,7 +77,7 @@ impl HasPointers for cudaGraphNodeParams {
         if self.r#type == cudaGraphNodeTypeKernel {
             let KernelNode { kernel } = member(words);
             fields.kernel_parameters(&mut kernel.kernelParams, kernel.func.opaque())?;
-            fields.launch_extra(&mut kernel.extra)?;
+            fields.launch_extra(&mut kernel.extra, kernel.func.opaque())?;
         } else if self.r#type == cudaGraphNodeTypeMemcpy {
             member::<MemcpyNode, _>(words).memcpy.copyParams.resolve(fields)?;
         }
@@ -106,13 +106,15 @@ natives! {
     #[since(12.3)]
     cudaGraphAddNode = cudaGraphAddNode_v2(pGraphNode: Out<cudaGraphNode_t>, graph: cudaGraph_t,
         pDependencies: Nodes[numDependencies], dependencyData: Edges[numDependencies],
-        numDependencies: usize, nodeParams: Node<cudaGraphNodeParams>) => around(callback::add_node);
+        numDependencies: usize, nodeParams: Node<cudaGraphNodeParams>[Keeper::graph(graph)])
+        => around(callback::add_node);
     #[since(12.2)]
-    cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: Node<cudaGraphNodeParams>)
+    cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: Node<cudaGraphNodeParams>[Keeper::node(node)])
         => around(callback::set_node(cudaGraphHostNodeGetParams));
     #[since(12.2)]
     cudaGraphExecNodeSetParams(graphExec: cudaGraphExec_t, node: cudaGraphNode_t,
-        nodeParams: Node<cudaGraphNodeParams>) => around(callback::set_executable_node);
+        nodeParams: Node<cudaGraphNodeParams>[Keeper::executable(graphExec, node)])
+        => around(callback::set_executable_node);
     /// A kernel takes the handle as `Pointer.to(handle)`.
     #[since(12.3)]
     cudaGraphConditionalHandleCreate(pHandle_out: Out<cudaGraphConditionalHandle>,
@@ -124,9 +126,9 @@ natives! {
     cudaGraphEventWaitNodeGetEvent(node: cudaGraphNode_t, event_out: Out<cudaEvent_t>);
 
     /// Each attribute is a long.
-    cudaDeviceGetGraphMemAttribute(device: i32, attr: i32, value: HostInOut[size_of::<u64>()]);
+    cudaDeviceGetGraphMemAttribute(device: i32, attr: i32, value: ValueInOut[size_of::<u64>()]);
     /// Each attribute is a long.
-    cudaDeviceSetGraphMemAttribute(device: i32, attr: i32, value: HostIn[size_of::<u64>()]);
+    cudaDeviceSetGraphMemAttribute(device: i32, attr: i32, value: ValueIn[size_of::<u64>()]);
     cudaDeviceGraphMemTrim(device: i32);
 }
 

@@ -29,12 +29,14 @@ natives! {
     #[since(12.8)]
     cudaLibraryUnload(library: cudaLibrary_t) => around(unload_library);
     #[since(12.8)]
-    cudaLibraryGetKernel(pKernel: Out<cudaKernel_t>, library: cudaLibrary_t, name: Text);
+    cudaLibraryGetKernel(pKernel: Out<cudaKernel_t>, library: cudaLibrary_t, name: Text)
+        => around(lifetimes::get_kernel);
     #[since(12.8)]
     cudaLibraryGetKernelCount(count: Out<u32>, lib: cudaLibrary_t);
     #[since(12.8)]
     cudaLibraryEnumerateKernels(kernels: OutList<cudaKernel_t>[numKernels], numKernels: u32,
-        lib: cudaLibrary_t);
+        lib: cudaLibrary_t)
+        => around(lifetimes::list_kernels);
     #[since(12.8)]
     cudaLibraryGetGlobal(dptr: OptionalOut<Pointer>, bytes: OptionalOut<usize>,
         library: cudaLibrary_t, name: Text);
@@ -80,7 +82,7 @@ mod v13 {
     }
 }
 
-type Launch<'a> = (Config<'a>, cudaKernel_t, Option<KernelArgs>);
+type Launch<'a> = (Config<'a>, cudaKernel_t, Option<KernelArgs<'a>>);
 
 fn launch<'a>(args: &mut Launch<'a>, launch: Cuda<Launch<'a>>) -> Result {
     launch(args)?;

@@ -43,8 +43,10 @@ natives! {
     cudaMallocHost(ptr: OutHost<Pointer>[size], size: usize);
     cudaHostAlloc(ptr: OutHost<Pointer>[size], size: usize, flags: u32);
     cudaFreeHost(ptr: Pointer);
-    cudaHostRegister(ptr: Pinnable[size], size: usize, flags: u32);
-    cudaHostUnregister(ptr: Pointer);
+    cudaHostRegister(ptr: Pinnable[size], size: usize, flags: u32)
+        => around(lifetimes::register);
+    cudaHostUnregister(ptr: Pointer)
+        => around(lifetimes::unregister);
     cudaHostGetDevicePointer(pDevice: Out<Pointer>, pHost: Pointer, flags: u32);
 
     cudaMemset(mem: InPlace[count], c: i32, count: usize);

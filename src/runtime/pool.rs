@@ -23,10 +23,10 @@ natives! {
 
     /// The three flags for reuse are ints, and the other attributes longs.
     cudaMemPoolGetAttribute(memPool: cudaMemPool, attr: i32,
-        value: HostInOut[size_of_pool_attribute(attr)]);
+        value: ValueInOut[size_of_pool_attribute(attr)]);
     /// The three flags for reuse are ints, and the other attributes longs.
     cudaMemPoolSetAttribute(memPool: cudaMemPool, attr: i32,
-        value: HostIn[size_of_pool_attribute(attr)]);
+        value: ValueIn[size_of_pool_attribute(attr)]);
     cudaMemPoolGetAccess(flags: Out<i32>, memPool: cudaMemPool, location: In<cudaMemLocation>);
     cudaMemPoolSetAccess(memPool: cudaMemPool, descList: List<cudaMemAccessDesc>[count], count: usize);
 

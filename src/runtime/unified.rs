@@ -16,7 +16,7 @@ natives! {
     cudaMemPrefetchAsync(devPtr: Pointer, count: usize, dstDevice: i32, stream: Queue<cudaStream_t>)
         => instead(prefetch);
     cudaMemAdvise(devPtr: Pointer, count: usize, advice: i32, device: i32) => instead(advise);
-    cudaMemRangeGetAttribute(data: HostInOut[dataSize], dataSize: usize, attribute: i32,
+    cudaMemRangeGetAttribute(data: ValueInOut[dataSize], dataSize: usize, attribute: i32,
         devPtr: Pointer, count: usize);
     cudaMemRangeGetAttributes(data: PointerList[numAttributes],
         dataSizes: Numbers<usize>[numAttributes], attributes: Numbers<i32>[numAttributes],

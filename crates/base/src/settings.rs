@@ -61,7 +61,7 @@ pub fn load(property: impl Fn(&str) -> Option<String>) {
     DEBUG.store(Setting::Debug.is_on(), Ordering::Relaxed);
 }
 
-/// Whether launches are checked, and queued work is waited for.
+/// Whether queued work is waited for.
 #[inline]
 pub fn debug() -> bool {
     DEBUG.load(Ordering::Relaxed)

@@ -1,4 +1,4 @@
-//! Debug mode: makes the guilty call report the error, and checks a launch against its kernel.
+//! Debug mode: makes the guilty call report the error.
 //!
 //! It never stops a program that works without it.
 
@@ -6,14 +6,11 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::args::Param;
 use crate::cuda::constants::CUDA_ERROR_NOT_READY;
-use crate::cuda::driver::{
-    self, RelaxedCapture, cuFuncGetName, cuLaunchHostFunc, cuStreamQuery, output, parameter_sizes,
-};
+use crate::cuda::driver::{self, RelaxedCapture, cuLaunchHostFunc, cuStreamQuery, output};
 use crate::cuda::{Held, Opaque};
 use crate::error::{Failure, Result};
-use crate::launch::Provided;
+use crate::launch::name_of;
 use crate::log::Level;
 use crate::memory::{Scratch, until_nul};
 use crate::settings;
@@ -24,16 +21,6 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// The streams that have outlasted a wait, and have not caught up since.
 static LATE: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
-/// The names of the kernels that have had their warning.
-static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-
-fn name_of(kernel: Opaque) -> String {
-    let name = output(|name| cuFuncGetName(name, kernel));
-    let name = name.or_else(|_| output(|name| driver::cuKernelGetName(name, kernel)));
-    let name = name.ok().and_then(|name| name.copy());
-    name.unwrap_or_else(|| format!("{kernel:?}"))
-}
-
 /// In debug mode, waits for what `call` has queued, unless it is captured, and gives its error.
 #[inline]
 pub fn wait(call: &str, stream: Opaque, kernel: Option<Opaque>) -> Result {
@@ -109,30 +96,4 @@ pub fn with_log<P: Copy>(
         Level::Error.log(format_args!("{call} failed\n{}", until_nul(&log).trim_end()));
     }
     result
-}
-
-/// Refuses parameters that give the kernel too little, and warns of those that give it too much.
-#[cold]
-pub fn check_parameters(kernel: Opaque, provided: &[Provided], at: Param) -> Result {
-    let Some(sizes) = parameter_sizes(kernel) else { return Ok(()) };
-    let name = name_of(kernel);
-    let mut surplus = None;
-    let mut compare = |needed: usize, has: usize, what: &str| {
-        let complaint =
-            || at.refuse(format!("needs {needed} {what} for kernel {name}, but has {has}"));
-        if has > needed {
-            surplus.get_or_insert_with(complaint);
-        }
-        if has < needed { Err(complaint()) } else { Ok(()) }
-    };
-    compare(sizes.len(), provided.len(), "entries")?;
-    for (index, (needed, provided)) in sizes.into_iter().zip(provided).enumerate() {
-        if let Some(has) = provided.bytes.filter(|&has| has < needed || provided.is_single) {
-            compare(needed, has, &format!("bytes in entry {index}"))?;
-        }
-    }
-    if let Some(surplus) = surplus.filter(|_| lock(&WARNED).insert(name)) {
-        Level::Error.log(format_args!("Warning: {surplus}; the rest is ignored"));
-    }
-    Ok(())
 }

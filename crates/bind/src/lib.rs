@@ -12,9 +12,11 @@ pub mod compact;
 pub mod copy;
 pub mod debug;
 pub mod launch;
+pub mod lifetimes;
 pub mod load;
 pub mod native;
 pub mod queue;
+mod shared_state;
 pub mod shared_types;
 pub mod structs;
 
@@ -30,6 +32,7 @@ pub mod prelude {
     pub use crate::cuda::driver::output;
     pub use crate::error::Result;
     pub use crate::launch::{Extra, KernelArgs};
+    pub use crate::lifetimes::{self, Keeper, ReadGraph};
     pub use crate::queue::{Queue, launching};
     pub use crate::shared_types::*;
     pub use crate::structs::*;

@@ -15,13 +15,16 @@ functions! { DRIVER;
     pub fn cuDeviceGetCount(count: &mut i32);
     pub fn cuDeviceGetAttribute(value: &mut i32, attribute: i32, device: i32);
     pub fn cuCtxGetCurrent(context: &mut Opaque);
+    pub fn cuCtxPushCurrent = cuCtxPushCurrent_v2(context: Opaque);
+    pub fn cuCtxPopCurrent = cuCtxPopCurrent_v2(context: &mut Opaque);
+    fn cuStreamGetCtx(stream: Opaque, context: &mut Opaque);
     pub fn cuCtxGetId(context: Opaque, id: &mut u64);
     pub fn cuCtxGetDevice(device: &mut i32);
     pub fn cuFuncGetName(name: &mut CudaText, function: Opaque);
     pub fn cuFuncGetParamInfo(function: Opaque, index: usize, offset: &mut usize, size: &mut usize);
     pub fn cuStreamQuery(stream: Opaque);
     pub fn cuKernelGetName(name: &mut CudaText, kernel: Opaque);
-    fn cuKernelGetParamInfo(kernel: Opaque, index: usize, offset: &mut usize, size: &mut usize);
+    pub fn cuKernelGetParamInfo(kernel: Opaque, index: usize, offset: &mut usize, size: &mut usize);
     pub fn cuStreamSynchronize(stream: Opaque);
     pub fn cuStreamIsCapturing(stream: Opaque, status: &mut i32);
     pub fn cuStreamGetCaptureInfo = cuStreamGetCaptureInfo_v2(
@@ -70,30 +73,6 @@ pub fn error_name(code: i32) -> Option<String> {
     output(|name| cuGetErrorName(code, name)).ok()?.copy()
 }
 
-/// The sizes of a kernel's parameters, if the driver can tell. Those before 12.4 cannot.
-pub fn parameter_sizes(kernel: Opaque) -> Option<Vec<usize>> {
-    if kernel.0 == 0 {
-        return None;
-    }
-    // A library's kernel may be launched in place of a function, but has calls of its own.
-    sizes_by(cuFuncGetParamInfo, kernel).or_else(|| sizes_by(cuKernelGetParamInfo, kernel))
-}
-
-fn sizes_by(
-    info: fn(Opaque, usize, &mut usize, &mut usize) -> Result,
-    kernel: Opaque,
-) -> Option<Vec<usize>> {
-    let mut sizes = Vec::new();
-    loop {
-        match output(|size| info(kernel, sizes.len(), &mut 0, size)) {
-            Ok(size) => sizes.push(size),
-            // The answer past the last parameter.
-            Err(Failure::Status(CUDA_ERROR_INVALID_VALUE)) => return Some(sizes),
-            Err(_) => return None,
-        }
-    }
-}
-
 /// Takes a failed question about capture as a "no" where nothing can be captured. The call that it
 /// was asked for then goes ahead, to give its own error or to initialise the runtime.
 fn unless_unusable<T: Default>(answer: Result<T>) -> Result<T> {
@@ -121,19 +100,47 @@ fn unless_unusable<T: Default>(answer: Result<T>) -> Result<T> {
     }
 }
 
+/// Does something in a context that the thread has neither before nor afterwards.
+#[inline]
+pub fn within<T>(context: Opaque, task: impl FnOnce() -> Result<T>) -> Result<T> {
+    if output(cuCtxGetCurrent)? == context {
+        return task();
+    }
+    cuCtxPushCurrent(context)?;
+    let result = task();
+    // It fails only if the task has taken the context off by itself.
+    let _ = cuCtxPopCurrent(&mut Opaque(0));
+    result
+}
+
+/// Asks about a capture only where the question cannot fail, since tools report every failed call.
+/// A thread has no context before its first call of the runtime.
+fn about_capture<T: Default>(stream: Opaque, ask: impl FnOnce() -> Result<T>) -> Result<T> {
+    const LEGACY: usize = 1;
+    const PER_THREAD: usize = 2;
+    if stream.0 <= LEGACY {
+        return Ok(T::default());
+    }
+    unless_unusable(match output(cuCtxGetCurrent) {
+        Ok(Opaque(0)) if stream.0 == PER_THREAD => Ok(T::default()),
+        Ok(Opaque(0)) => output(|its| cuStreamGetCtx(stream, its)).and_then(|its| within(its, ask)),
+        current => current.and_then(|_| ask()),
+    })
+}
+
 /// Whether work sent to the stream is recorded in a graph instead of being run.
 pub fn is_capturing(stream: Opaque) -> Result<bool> {
-    unless_unusable(output(|status| cuStreamIsCapturing(stream, status)).map(|status| status != 0))
+    about_capture(stream, || Ok(output(|status| cuStreamIsCapturing(stream, status))? != 0))
 }
 
 /// The graph that is being recorded from the stream.
 pub fn capturing_graph(stream: Opaque) -> Result<Option<Opaque>> {
-    let mut graph = Opaque(0);
-    let status =
-        output(|status| cuStreamGetCaptureInfo(stream, status, None, &mut graph, None, None));
-    unless_unusable(
-        status.map(|status| (status == CU_STREAM_CAPTURE_STATUS_ACTIVE).then_some(graph)),
-    )
+    about_capture(stream, || {
+        let mut graph = Opaque(0);
+        let status =
+            output(|status| cuStreamGetCaptureInfo(stream, status, None, &mut graph, None, None))?;
+        Ok((status == CU_STREAM_CAPTURE_STATUS_ACTIVE).then_some(graph))
+    })
 }
 
 /// While it lives, this thread's waits cannot spoil a capture on some other stream.
@@ -189,6 +196,17 @@ pub fn host_bytes(address: usize) -> usize {
         }
         _ => 0,
     }
+}
+
+/// Whether a kernel can use this address of the host's.
+pub fn gpu_reaches(address: usize) -> bool {
+    constants!(i32: CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88);
+    let shares_all_memory = || {
+        let device = output(cuCtxGetDevice)?;
+        output(|it| cuDeviceGetAttribute(it, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device))
+    };
+    PointerAttributes::of(address).is_ok_and(|it| !it.is_unknown_to_cuda())
+        || shares_all_memory().is_ok_and(|it| it != 0)
 }
 
 /// What the driver knows about an address.

@@ -55,10 +55,26 @@ enum Store<Holder> {
     Direct(usize),
 }
 
+/// What the elements of an array or a buffer are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ElementType {
+    pub size: u8,
+    pub is_real: bool,
+    pub is_signed: bool,
+}
+
+impl ElementType {
+    pub const fn of<E: Element>() -> Self {
+        let (is_real, is_signed) = (matches!(E::DESCRIPTOR, 'F' | 'D'), E::DESCRIPTOR != 'C');
+        Self { size: size_of::<E>() as u8, is_real, is_signed }
+    }
+}
+
 /// Java memory of a known size, addressed in bytes whatever its element type.
 pub struct Bytes<Holder> {
     store: Store<Holder>,
     len: usize,
+    elements: ElementType,
 }
 
 /// Bytes that the calling thread holds for one call.
@@ -108,7 +124,7 @@ impl<'a> Obj<'a, Buffer> {
             )
         };
         let len = usize::try_from(capacity).unwrap_or(0) * size_of::<E>();
-        Ok(Bytes { store: Store::Direct(address as usize), len })
+        Ok(Bytes { store: Store::Direct(address as usize), len, elements: ElementType::of::<E>() })
     }
 
     fn public_array<E>(&self) -> Result<Option<Obj<'a, Array<E>>>> {
@@ -129,7 +145,8 @@ impl<'a, E: Element> Obj<'a, Array<E>> {
     pub fn into_bytes(self) -> LocalBytes<'a> {
         let len = self.length() * size_of::<E>();
         // SAFETY: every array is an Object.
-        Bytes { store: Store::Heap(unsafe { self.cast() }, &const { Regions::of::<E>() }), len }
+        let store = Store::Heap(unsafe { self.cast() }, &const { Regions::of::<E>() });
+        Bytes { store, len, elements: ElementType::of::<E>() }
     }
 }
 
@@ -159,6 +176,12 @@ impl Holder for Global<Object> {
 }
 
 impl LocalBytes<'_> {
+    /// # Safety
+    /// The host can read and write these bytes for as long as the result lives.
+    pub unsafe fn at(address: usize, len: usize) -> Self {
+        Self { store: Store::Direct(address), len, elements: ElementType::of::<u8>() }
+    }
+
     pub fn hint(&self) -> Option<Hint> {
         match &self.store {
             Store::Heap(array, _) => Hint::of_elements(array),
@@ -183,7 +206,7 @@ impl LocalBytes<'_> {
             Store::Heap(array, regions) => Store::Heap(array.to_global()?, regions),
             Store::Direct(address) => Store::Direct(*address),
         };
-        Ok(Bytes { store, len: self.len })
+        Ok(Bytes { store, len: self.len, elements: self.elements })
     }
 }
 
@@ -192,6 +215,11 @@ impl<H: Holder> Bytes<H> {
         self.len
     }
 
+    pub fn elements(&self) -> ElementType {
+        self.elements
+    }
+
+    /// Nothing for direct memory.
     pub fn element_size(&self) -> Option<usize> {
         match self.store {
             Store::Heap(_, regions) => Some(regions.size),

@@ -122,3 +122,12 @@ pub fn define_class<C: Class, Neighbour: Class>(jvm: Jvm, class_file: &[u8]) -> 
     }?;
     C::cache().fill(class).map(drop)
 }
+
+/// For a class that the jar may have, and that another of our libraries may be defining.
+#[inline]
+pub fn find_or_define<C: Class, Neighbour: Class>(jvm: Jvm, class_file: &[u8]) -> Result {
+    let found = jvm.clear_exception(keep_loaded::<C>(jvm));
+    found
+        .or_else(|| jvm.clear_exception(define_class::<C, Neighbour>(jvm, class_file)))
+        .map_or_else(|| keep_loaded::<C>(jvm), Ok)
+}

@@ -26,9 +26,10 @@ pub mod thread;
 mod traces;
 
 pub use array::{Array, Element, NewArray, Objects};
-pub use buffer::{Buffer, ByteBuffer, Bytes, Holder, LocalBytes};
+pub use buffer::{Buffer, ByteBuffer, Bytes, ElementType, Holder, LocalBytes};
 pub use class::{
-    Class, ClassCache, Extends, JavaString, Object, Reference, define_class, keep_loaded,
+    Class, ClassCache, Extends, JavaString, Object, Reference, define_class, find_or_define,
+    keep_loaded,
 };
 pub use hint::Hint;
 pub use member::{Absent, Field, Method, Ref, StaticMethod, Type};

@@ -54,7 +54,7 @@ natives! {
     cusolverMgSyevd(handle: cusolverMgHandle, jobz: i32, uplo: i32, N: i32,
         array_d_A: Parts[descrA], IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc,
         W: Filled<u8>[eigenvalue_bytes(N, dataTypeW)], dataTypeW: i32, computeType: i32,
-        array_d_work: Parts[descrA], lwork: i64, info: Filled<i32>[1]);
+        array_d_work: Parts[descrA], lwork: i64, info: Info);
 
     cusolverMgGetrf_bufferSize(handle: cusolverMgHandle, M: i32, N: i32, array_d_A: Parts[descrA],
         IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc,
@@ -62,7 +62,7 @@ natives! {
     cusolverMgGetrf(handle: cusolverMgHandle, M: i32, N: i32, array_d_A: Parts[descrA], IA: i32,
         JA: i32, descrA: cudaLibMgMatrixDesc,
         array_d_IPIV: Option<PivotsOut>[(descrA, JA, M.min(N))], computeType: i32,
-        array_d_work: Parts[descrA], lwork: i64, info: Filled<i32>[1]);
+        array_d_work: Parts[descrA], lwork: i64, info: Info);
     cusolverMgGetrs_bufferSize(handle: cusolverMgHandle, TRANS: i32, N: i32, NRHS: i32,
         array_d_A: Parts[descrA], IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc,
         array_d_IPIV: Option<PivotsIn>[(descrA, JA, 0)], array_d_B: Parts[descrB], IB: i32, JB: i32,
@@ -71,7 +71,7 @@ natives! {
         array_d_A: Parts[descrA], IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc,
         array_d_IPIV: Option<PivotsIn>[(descrA, JA, N)], array_d_B: Parts[descrB], IB: i32, JB: i32,
         descrB: cudaLibMgMatrixDesc, computeType: i32, array_d_work: Parts[descrA], lwork: i64,
-        info: Filled<i32>[1]);
+        info: Info);
 
     for Name in [Potrf, Potri] {
         cusolverMg{Name}_bufferSize(handle: cusolverMgHandle, uplo: i32, N: i32,
@@ -79,7 +79,7 @@ natives! {
             computeType: i32, lwork: NarrowedSize);
         cusolverMg{Name}(handle: cusolverMgHandle, uplo: i32, N: i32, array_d_A: Parts[descrA],
             IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc, computeType: i32,
-            array_d_work: Parts[descrA], lwork: i64, h_info: Filled<i32>[1]);
+            array_d_work: Parts[descrA], lwork: i64, h_info: Info);
     }
     cusolverMgPotrs_bufferSize(handle: cusolverMgHandle, uplo: i32, n: i32, nrhs: i32,
         array_d_A: Parts[descrA], IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc,
@@ -88,7 +88,7 @@ natives! {
     cusolverMgPotrs(handle: cusolverMgHandle, uplo: i32, n: i32, nrhs: i32,
         array_d_A: Parts[descrA], IA: i32, JA: i32, descrA: cudaLibMgMatrixDesc,
         array_d_B: Parts[descrB], IB: i32, JB: i32, descrB: cudaLibMgMatrixDesc, computeType: i32,
-        array_d_work: Parts[descrA], lwork: i64, h_info: Filled<i32>[1]);
+        array_d_work: Parts[descrA], lwork: i64, h_info: Info);
 }
 
 /// cuSOLVER refuses a type that is unknown, and then writes nothing.

@@ -25,7 +25,7 @@ NUMBERS = {
 }
 # What the vocabulary of crates/bind is in Java. `{}` stands for the type that it is given.
 MEANINGS = {
-    "{}": "Option Queue Copied Retained Exact Required Fresh Added Filled Chosen",
+    "{}": "ReadGraph Option Queue Copied Retained Exact Required Fresh Added Filled Chosen",
     "{}[]": "List OutList Numbers OutNumbers Items CudaItems",
     "{}[][]": "OutCudaList",
     "long[]": "InOutCount",
@@ -34,7 +34,7 @@ MEANINGS = {
     "String": "Text Path",
     "String[]": "OutText OutChars OptionList",
     "JITOptions": "JitOptions",
-    "Pointer": "HostIn HostOut HostInOut Device Image LinkInput KernelArgs Extra PointerField"
+    "Pointer": "ValueIn ValueOut ValueInOut HostIn HostOut HostInOut Device Image LinkInput KernelArgs Extra PointerField"
     " Shareable OutShareable",
 }
 JAVA_TYPES = {rust: form for form, names in MEANINGS.items() for rust in names.split()}

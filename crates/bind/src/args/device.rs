@@ -8,7 +8,8 @@ use crate::cuda::Opaque;
 use crate::error::{Failure, Result};
 use crate::jvm::Obj;
 
-/// An address that the GPU uses. An empty Pointer is NULL, and Java memory is refused.
+/// An address that the GPU uses. An empty Pointer is NULL, and Java memory is refused
+/// unless the call would never look at it.
 #[derive(Clone, Copy)]
 pub struct Device(pub Opaque);
 
@@ -30,7 +31,7 @@ impl<'a> ObjectArg<'a> for Device {
         let (native, offset) = native_and_offset(&pointer)?;
         // Java memory has no address there, so a right call reads only the two numbers.
         if native == 0 && has_java_memory(&pointer)? {
-            return Err(refusal(at));
+            return if at.only_measures() { Ok(Self(Opaque(0))) } else { Err(refusal(at)) };
         }
         Ok(Self(Opaque(native.wrapping_add(offset) as usize)))
     }

@@ -4,11 +4,13 @@ use std::fmt;
 
 use super::pointer::Memory;
 use super::table::Table;
-use super::{Access, ObjectArg, Param, Pointer, Span, Succeeded, Target, Timing};
+use super::{Access, ObjectArg, Param, Pointer, Succeeded, Target, Timing};
 use crate::copy::{HostEnd, JavaEnd, keep_until_read};
-use crate::cuda::{Opaque, driver};
+use crate::cuda::Opaque;
+use crate::cuda::driver::{self, PointerAttributes};
 use crate::error::Result;
 use crate::jvm::Obj;
+use crate::lifetimes::Keeper;
 use crate::memory::Scratch;
 
 enum Backing<'a> {
@@ -45,7 +47,7 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
         let host = Self { backing, copy: None, redirected: None, access, at };
         host.available().map_or(Ok(()), |size| access.span.require_within(size, at))?;
         let kept_by = match access.timing {
-            Timing::Kept if host.is_temporary() => "a graph node",
+            Timing::Kept(_) if host.is_temporary() => "a graph node",
             Timing::Queued(stream) if host.is_temporary() && driver::is_capturing(stream)? => {
                 "a stream that is being captured"
             }
@@ -60,6 +62,36 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
     /// The address, if the Pointer holds nothing else.
     pub fn bare_address(&self) -> Option<usize> {
         if let Backing::Address(address) = self.backing { Some(address) } else { None }
+    }
+
+    /// Refuses device memory where the processor would read or write it, and end the JVM.
+    pub fn on_host(self) -> Result<Self> {
+        let is_on_device =
+            |address| PointerAttributes::of(address).is_ok_and(|it| it.is_on_device_alone());
+        match self.bare_address() {
+            Some(address)
+                if address != 0 && self.access.span.end() > 0 && is_on_device(address) =>
+            {
+                Err(self.at.refuse("must point to host memory, but points to device memory"))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// A registered buffer needs nothing: it lives until then, and no graph may use it afterwards.
+    fn keep_for_graph(&self) -> Result {
+        let Backing::Memory(memory @ Memory { direct_buffer: Some(buffer), .. }) = &self.backing
+        else {
+            return Ok(());
+        };
+        let keeper = match self.access.timing {
+            Timing::Now => None,
+            Timing::Queued(stream) => driver::capturing_graph(stream)?.map(Keeper::Graph),
+            Timing::Kept(keeper) => Some(keeper),
+        };
+        let is_registered = |at| PointerAttributes::of(at).is_ok_and(|it| !it.is_unknown_to_cuda());
+        let keeper = keeper.filter(|_| !memory.address().is_some_and(is_registered));
+        keeper.map_or(Ok(()), |keeper| keeper.keep(buffer, WRITTEN))
     }
 
     fn available(&self) -> Option<usize> {
@@ -125,13 +157,14 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ,
     }
 
     fn finish(&mut self) -> Result {
+        self.keep_for_graph()?;
         let is_temporary = self.copy.is_some() || matches!(self.backing, Backing::Table(_));
         match self.access.timing {
             Timing::Queued(stream) if WRITTEN && is_temporary => driver::wait_for(stream)?,
             Timing::Queued(stream) => {
                 self.copy.take().into_iter().for_each(|copy| keep_until_read(copy, stream));
             }
-            Timing::Now | Timing::Kept => {}
+            Timing::Now | Timing::Kept(_) => {}
         }
         match &self.backing {
             Backing::Table(table) if WRITTEN => table.check_results(self.at),
@@ -204,40 +237,36 @@ impl<const READ: bool, const WRITTEN: bool> fmt::Debug for Host<'_, READ, WRITTE
     }
 }
 
-/// Memory that CUDA uses where it lies. Its rule is the span, which a direct buffer must hold.
-pub struct Resident<const PINNED: bool>(Opaque);
+/// Host memory that the processor reads or writes, such as an attribute's value. A copy's ends may
+/// be device memory too, so they are plain `Host`.
+pub struct OnHost<H>(pub H);
 
-/// Memory that the GPU fills. An array has no address, so CUDA gives its error for null.
-pub type InPlace = Resident<false>;
-/// Memory that is, or is to be, page-locked. It must have an address.
-pub type Pinnable = Resident<true>;
+pub type ValueIn<'a> = OnHost<HostIn<'a>>;
+pub type ValueOut<'a> = OnHost<HostOut<'a>>;
+/// For a call that may fill only part of the span.
+pub type ValueInOut<'a> = OnHost<HostInOut<'a>>;
 
-impl<'a, const PINNED: bool> ObjectArg<'a> for Resident<PINNED> {
+impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for OnHost<Host<'a, READ, WRITTEN>> {
     type Class = Pointer;
     type Known = ();
-    type Rule = Span;
+    type Rule = Access;
     type C = Opaque;
 
-    fn take(at: Param, pointer: Obj<Pointer>, span: Span) -> Result<Self> {
-        let address = match Target::of(&pointer, at, !PINNED)? {
-            Target::Address(address) => address,
-            Target::Memory(memory) if memory.address().is_some() => {
-                span.require_within(memory.remaining(), at)?;
-                memory.address().unwrap_or_default()
-            }
-            Target::Memory(_) | Target::Table(..) => 0,
-        };
-        if PINNED && address == 0 {
-            return Err(at.refuse("must point to a direct buffer or to native memory"));
-        }
-        Ok(Self(Opaque(address)))
+    fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, access: Access) -> Result<Self> {
+        Host::take(at, pointer, access)?.on_host().map(Self)
     }
     fn to_c(&mut self) -> Result<Opaque> {
-        Ok(self.0)
+        self.0.to_c()
+    }
+    fn finish(&mut self) -> Result {
+        self.0.finish()
+    }
+    fn write(&mut self, done: &Succeeded) -> Result {
+        self.0.write(done)
     }
 }
 
-impl<const PINNED: bool> fmt::Debug for Resident<PINNED> {
+impl<H: fmt::Debug> fmt::Debug for OnHost<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

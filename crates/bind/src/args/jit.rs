@@ -245,7 +245,9 @@ impl<'a> ObjectArg<'a> for RawJitValues<'a> {
     type C = Opaque;
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, count: u32) -> Result<Self> {
-        HostInOut::take(at, pointer, Access::from(count as usize * size_of::<usize>())).map(Self)
+        HostInOut::take(at, pointer, Access::from(count as usize * size_of::<usize>()))?
+            .on_host()
+            .map(Self)
     }
     fn to_c(&mut self) -> Result<Opaque> {
         self.0.to_c()

@@ -7,6 +7,8 @@ use std::sync::Mutex;
 use super::{Cuda, Handle, Jit, JitOptions};
 use crate::cuda::{Held, Opaque};
 use crate::error::Result;
+use crate::lifetimes::{ending, in_jvm};
+use crate::shared_state;
 use crate::sync::lock;
 
 static KEPT: Mutex<BTreeMap<usize, Jit>> = Mutex::new(BTreeMap::new());
@@ -40,5 +42,6 @@ pub fn unload_library<L: Handle>(args: &mut (L,), unload: Cuda<(L,)>) -> Result 
     // Taken out first, because CUDA may give the handle to another thread's library at once.
     let library = args.0.opaque().0;
     let jit = lock(&KEPT).remove(&library);
-    unload(args).inspect_err(|_| lock(&KEPT).extend(jit.map(|jit| (library, jit))))
+    in_jvm(|jvm| shared_state::remove_kernels_of(jvm, Opaque(library)))?;
+    ending(args, unload).inspect_err(|_| lock(&KEPT).extend(jit.map(|jit| (library, jit))))
 }

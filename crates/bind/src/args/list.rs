@@ -118,6 +118,10 @@ pub struct OutNumbers<'a, E: Element> {
 }
 
 impl<'a, E: Element> OutNumbers<'a, E> {
+    pub fn items(&mut self) -> &mut [E] {
+        &mut self.items
+    }
+
     /// Replaces the rule's count with one that had to be asked of CUDA.
     pub fn require(&mut self, count: impl Into<Count>) -> Result {
         self.items = self.array.prefix(count.into().within(self.array.length(), self.at)?)?;
@@ -208,6 +212,10 @@ pub struct OutList<'a, T: Value> {
 }
 
 impl<'a, T: Value> OutList<'a, T> {
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
     /// Refuses, before the call, an object that could not take its result.
     pub fn check_objects(&self) -> Result {
         (0..self.items.len()).try_for_each(|index| {
@@ -278,7 +286,7 @@ impl<'a> PointerList<'a> {
         list.at.jvm.reserve_references(sizes.len())?;
         for (index, (address, &size)) in list.addresses.iter_mut().zip(sizes.iter()).enumerate() {
             if let Some(pointer) = list.array.element(index)? {
-                let mut host = HostInOut::take(list.at, pointer, size.into())?;
+                let mut host = HostInOut::take(list.at, pointer, size.into())?.on_host()?;
                 *address = host.to_c()?;
                 crate::memory::push(&mut list.hosts, host)?;
             }

@@ -14,6 +14,7 @@ mod number;
 mod param;
 pub(crate) mod pointer;
 mod reply;
+mod resident;
 mod scalar;
 mod shareable;
 mod span;
@@ -27,7 +28,7 @@ pub use arg::{Arg, Cuda, Failed, ObjectArg, Step, Succeeded};
 pub use attribute::size_of_pool_attribute;
 pub use device::Device;
 pub use handle::{Handle, NativePointerObject};
-pub use host::{Host, HostIn, HostInOut, HostOut, InPlace, Pinnable};
+pub use host::{Host, HostIn, HostInOut, HostOut, OnHost, ValueIn, ValueInOut, ValueOut};
 pub use image::{Image, ImageBytes, LinkInput, PtxText};
 pub use jit::{Jit, JitOptions, RawJitValues};
 pub use library::{load_library, unload_library};
@@ -39,8 +40,9 @@ pub use number::Unused;
 pub use param::{Param, Site};
 pub use pointer::{Address, Memory, OutHost, Pointer, Target};
 pub use reply::{Reply, Returned, View, Void};
+pub use resident::{InPlace, Pinnable};
 pub use scalar::{
-    ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Typed, Untyped, of_type, of_width,
+    Info, ON_HOST, Placement, PointerMode, ScalarIn, ScalarOut, Typed, Untyped, of_type, of_width,
 };
 pub use shareable::{OutShareable, Shareable};
 pub use span::{Access, Packing, Span, Timing, queued, rows};

@@ -36,6 +36,12 @@ impl<'a> Param<'a> {
         self.site.call
     }
 
+    /// Whether the call only sizes another's workspace. It takes that one's data, and reads none.
+    #[cold]
+    pub(crate) fn only_measures(self) -> bool {
+        self.call().contains("_bufferSize")
+    }
+
     pub fn field(self, name: &'static &'static str) -> Self {
         Self { fields: [self.fields[1], Some(name)], ..self }
     }

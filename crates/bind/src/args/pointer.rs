@@ -33,8 +33,10 @@ pub(super) fn native_and_offset(from: &Obj<Pointer>) -> Result<(i64, i64)> {
     Ok((from.get(&NATIVE_POINTER)?, from.get(&BYTE_OFFSET)?))
 }
 
+/// An empty array counts as none.
 pub(super) fn has_java_memory(pointer: &Obj<Pointer>) -> Result<bool> {
-    Ok(pointer.get(&BUFFER)?.is_some() || pointer.get(&POINTERS)?.is_some())
+    let bytes = pointer.get(&BUFFER)?.map(|buffer| buffer.bytes()).transpose()?;
+    Ok(bytes.is_some_and(|bytes| bytes.size() > 0) || pointer.get(&POINTERS)?.is_some())
 }
 
 #[inline]
@@ -53,7 +55,7 @@ pub fn store_address<C: Extends<Pointer>>(into: &Obj<C>, address: i64, _: &Succe
 
 /// What a Pointer points at.
 pub enum Target<'a> {
-    /// Memory<'a> of unknown size.
+    /// Memory of unknown size.
     Address(usize),
     Memory(Memory<'a>),
     /// The objects of `Pointer.to(objects...)`, and a byte offset that lies within their table.
@@ -66,6 +68,8 @@ pub struct Memory<'a> {
     pub offset: usize,
     /// Whether CUDA allocated it.
     pub from_cuda: bool,
+    /// The buffer that keeps direct memory alive, unless CUDA allocated that.
+    pub direct_buffer: Option<Obj<'a, Buffer>>,
 }
 
 impl<'a> Memory<'a> {
@@ -104,7 +108,8 @@ impl<'a> Target<'a> {
             return Err(at.refuse("is written to, but is a read-only buffer"));
         }
         let offset = offset_within(offset, bytes.size(), at)?;
-        Ok(Self::Memory(Memory { bytes, offset, from_cuda }))
+        let direct_buffer = (!from_cuda && bytes.address().is_some()).then_some(buffer);
+        Ok(Self::Memory(Memory { bytes, offset, from_cuda, direct_buffer }))
     }
 
     /// What an element of a table stands for. A handle stands for its value, and null for 0.

@@ -31,7 +31,7 @@ impl<'a> ObjectArg<'a> for Shareable<'a> {
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, kind: i32) -> Result<Self> {
         match kind {
             CU_MEM_HANDLE_TYPE_FABRIC => {
-                HostIn::take(at, pointer, CU_IPC_HANDLE_SIZE.into()).map(Self::Fabric)
+                HostIn::take(at, pointer, CU_IPC_HANDLE_SIZE.into())?.on_host().map(Self::Fabric)
             }
             _ => load_by_value(&pointer, at).map(Self::Value),
         }
@@ -67,7 +67,7 @@ impl<'a> ObjectArg<'a> for OutShareable<'a> {
             Target::Address(_) if kind != CU_MEM_HANDLE_TYPE_FABRIC => {
                 Ok(Self::Value(Scratch::zeroed(1)?, pointer))
             }
-            target => HostOut::new(target, size.into(), at).map(Self::Memory),
+            target => HostOut::new(target, size.into(), at)?.on_host().map(Self::Memory),
         }
     }
     fn to_c(&mut self) -> Result<Opaque> {

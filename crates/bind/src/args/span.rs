@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Handle, Param};
 use crate::cuda::Opaque;
 use crate::error::Result;
+use crate::lifetimes::Keeper;
 
 /// A linear, 2D or 3D region, counted from the address that is passed.
 #[derive(Clone, Copy, Debug)]
@@ -169,7 +170,7 @@ pub enum Timing {
     /// In the order of a stream.
     Queued(Opaque),
     /// Whenever a graph is launched.
-    Kept,
+    Kept(Keeper),
 }
 
 impl<S: Handle> From<S> for Timing {

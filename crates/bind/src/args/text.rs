@@ -57,6 +57,13 @@ pub struct Encoded<E>(Scratch, std::marker::PhantomData<E>);
 pub type Text = Encoded<Utf8>;
 pub type Path = Encoded<FileName>;
 
+impl<E> Encoded<E> {
+    /// Takes the bytes out, for a library that keeps their address after the call.
+    pub fn keep(&mut self) -> Result<Scratch> {
+        Scratch::zeroed(0).map(|empty| std::mem::replace(&mut self.0, empty))
+    }
+}
+
 impl<'a, E: Encoding> ObjectArg<'a> for Encoded<E> {
     type Class = JavaString;
     type Known = ();

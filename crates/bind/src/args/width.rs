@@ -7,6 +7,8 @@ use crate::constants;
 pub struct Width {
     pub bytes: usize,
     pub part: usize,
+    /// Java has no type for some reals, such as halves, so these count as integers.
+    pub is_integer: bool,
 }
 
 constants! { i32:
@@ -19,7 +21,11 @@ constants! { i32:
 
 impl Width {
     pub const fn real(bytes: usize) -> Self {
-        Self { bytes, part: bytes }
+        Self { bytes, part: bytes, is_integer: bytes < 4 }
+    }
+
+    const fn integer(bytes: usize) -> Self {
+        Self { is_integer: true, ..Self::real(bytes) }
     }
 
     pub const fn times(self, count: usize) -> Self {
@@ -39,7 +45,8 @@ impl Width {
             CUDA_C_64F | CUDA_C_64I | CUDA_C_64U => (8, 2),
             _ => return None,
         };
-        Some(Self::real(part).times(parts))
+        let is_real = matches!(data_type, CUDA_R_32F | CUDA_R_64F | CUDA_C_32F | CUDA_C_64F);
+        Some(if is_real { Self::real(part) } else { Self::integer(part) }.times(parts))
     }
 }
 
@@ -48,15 +55,16 @@ pub trait Number {
     const WIDTH: Width;
 }
 
-macro_rules! reals {
-    ($($ty:ty),*) => {$(
+macro_rules! numbers {
+    ($kind:ident: $($ty:ty),*) => {$(
         impl Number for $ty {
-            const WIDTH: Width = Width::real(size_of::<$ty>());
+            const WIDTH: Width = Width::$kind(size_of::<$ty>());
         }
     )*};
 }
 // `u16` stands for a half-precision number.
-reals!(u8, u16, i32, u32, i64, u64, usize, f32, f64);
+numbers!(integer: u8, u16, i32, u32, i64, u64, usize);
+numbers!(real: f32, f64);
 
 impl<T: Number, const N: usize> Number for [T; N] {
     const WIDTH: Width = T::WIDTH.times(N);

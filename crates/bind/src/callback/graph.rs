@@ -104,6 +104,21 @@ pub(super) fn give_to(
     Ok(())
 }
 
+/// Keeps something that never runs for as long as the graph, its clones and its executables live.
+pub(crate) fn keep_with_graph(graph: Opaque, kept: impl Call) -> Result {
+    give_to(graph, Ticket::new(kept), |_| Ok(()))
+}
+
+/// Keeps it until the same key is set again or the executable destroyed, and its launches are over.
+pub(crate) fn keep_with_executable(executable: Opaque, key: Opaque, kept: impl Call) {
+    set_override(executable, key, Ticket::new(kept));
+}
+
+fn set_override(executable: Opaque, key: Opaque, ticket: Ticket) {
+    HAS_OVERRIDES.store(true, Ordering::Release);
+    let _replaced = lock(&OVERRIDES).entry(executable.0).or_default().insert(key.0, ticket.into());
+}
+
 /// The calls that were set on executables, by executable and node.
 type Overrides = BTreeMap<usize, BTreeMap<usize, Arc<Ticket>>>;
 static OVERRIDES: Mutex<Overrides> = Mutex::new(BTreeMap::new());
@@ -171,9 +186,7 @@ impl<'a, P: HostParams> HostNode<'a, P> {
     ) -> Result {
         let ticket = Ticket::new(self.call()?);
         set(&mut calling(ticket.number()))?;
-        HAS_OVERRIDES.store(true, Ordering::Release);
-        let _replaced =
-            lock(&OVERRIDES).entry(executable.0).or_default().insert(node.0, Arc::new(ticket));
+        set_override(executable, node, ticket);
         Ok(())
     }
 }

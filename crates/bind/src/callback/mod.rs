@@ -12,6 +12,7 @@ pub use graph::{
     CUDA_HOST_NODE_PARAMS, CUhostFn, HostNode, HostParams, OutHostNode, forget_executable,
     hold_through_launch,
 };
+pub(crate) use graph::{keep_with_executable, keep_with_graph};
 pub use node::{Node, NodeParams, add_node, set_executable_node, set_node};
 pub use occupancy::{CUoccupancyB2DSize, SizeFunction, with_size_function};
 pub use stream::{

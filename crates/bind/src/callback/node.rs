@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::{HostNode, HostParams};
-use crate::args::{Cuda, Handle, ObjectArg, Param, Succeeded};
+use crate::args::{Cuda, Failed, Handle, ObjectArg, Param, Succeeded};
 use crate::cuda::driver::output;
 use crate::error::Result;
 use crate::jvm::{Class, Field, Obj, Ref};
+use crate::lifetimes::Keeper;
 use crate::structs::{Answered, HasPointers};
 
 /// A tagged union of all that a node can do.
@@ -17,6 +18,7 @@ pub trait NodeParams: HasPointers<Class = Self> + Class {
     fn host(&mut self) -> Option<&mut Self::Host>;
 }
 
+/// Its rule says what keeps the memory that it names.
 pub struct Node<'a, S: NodeParams> {
     params: Answered<'a, S>,
     host: Option<HostNode<'a, S::Host>>,
@@ -31,17 +33,23 @@ impl<'a, S: NodeParams> Node<'a, S> {
 impl<'a, S: NodeParams> ObjectArg<'a> for Node<'a, S> {
     type Class = S;
     type Known = ();
-    type Rule = ();
+    type Rule = Keeper;
     type C = *mut S;
 
-    fn take(at: Param<'a>, object: Obj<'a, S>, (): ()) -> Result<Self> {
-        let mut params = Answered::<S>::take(at, object, ())?;
+    fn take(at: Param<'a>, object: Obj<'a, S>, keeper: Keeper) -> Result<Self> {
+        let mut params = Answered::<S>::new(at, object, keeper.into())?;
         let is_host = params.input.value.host().is_some();
         let host = || HostNode::take(at, at.require(params.object.get(S::host_field())?)?, ());
         Ok(Self { host: is_host.then(host).transpose()?, params })
     }
     fn to_c(&mut self) -> Result<*mut S> {
         self.params.to_c()
+    }
+    fn finish(&mut self) -> Result {
+        self.params.input.finish()
+    }
+    fn write_failure(&mut self, failed: &Failed) -> Result {
+        self.params.input.write_failure(failed)
     }
     fn write(&mut self, done: &Succeeded) -> Result {
         self.params.write(done)

@@ -56,7 +56,7 @@ impl JavaEnd<'_> {
     pub(super) fn stream(&self) -> Option<Opaque> {
         match self.timing {
             Timing::Queued(stream) => Some(stream),
-            Timing::Now | Timing::Kept => None,
+            Timing::Now | Timing::Kept(_) => None,
         }
     }
 

@@ -1,12 +1,12 @@
 //! The memory that a launch's parameters are copied into. Each thread reuses its own.
 //!
-//! The driver reads as many slots and bytes as the kernel declares, which we do not know. So
-//! unused slots point at zeroes, and each value has a cell as large as the largest parameter.
+//! A driver before 12.4 does not tell how many bytes it will read, so each value has a cell as large as
+//! the largest parameter. Unused slots are null, which the driver refuses if it needs one.
 
 use std::cell::Cell;
 
 use crate::base::pages::Pages;
-use crate::cuda::{Held, Opaque};
+use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::memory::Scratch;
 
@@ -16,15 +16,14 @@ pub const MAX_PARAMETERS: usize = 4096;
 pub const MAX_CELLS: usize = 2 * MAX_PARAMETERS;
 
 /// The extra line keeps the cells from sharing one set of the processor's cache.
-pub const STRIDE: usize = CELL_BYTES + 64;
+const STRIDE: usize = CELL_BYTES + 64;
 /// Only the pages that are touched become resident: usually one for each cell.
 const CELLS_PER_BLOCK: usize = 32;
 const KEPT_BLOCKS: usize = 4;
 
-/// Every slot that is not in use points at the zero cell, and every byte that is not is zero.
+/// Every slot that is not in use is null, and every byte that is not is zero.
 pub struct Arena {
     slots: Scratch<usize>,
-    zeroes: Pages,
     blocks: Vec<Pages>,
     slots_in_use: usize,
     /// The bytes written to each cell that is in use.
@@ -36,10 +35,9 @@ thread_local!(static IDLE: Cell<Option<Box<Arena>>> = const { Cell::new(None) })
 impl Arena {
     #[cold]
     fn new() -> Result<Box<Self>> {
-        let (mut slots, zeroes) = (Scratch::zeroed(MAX_PARAMETERS)?, Pages::zeroed(CELL_BYTES)?);
-        slots.fill(zeroes.address());
+        let slots = Scratch::zeroed(MAX_PARAMETERS + 1)?;
         let cells_in_use = Vec::with_capacity(KEPT_BLOCKS * CELLS_PER_BLOCK);
-        Ok(Box::new(Self { slots, zeroes, blocks: Vec::new(), slots_in_use: 0, cells_in_use }))
+        Ok(Box::new(Self { slots, blocks: Vec::new(), slots_in_use: 0, cells_in_use }))
     }
 
     pub fn table(&self) -> usize {
@@ -86,7 +84,7 @@ impl Arena {
     }
 
     fn wipe(&mut self) {
-        self.slots[..self.slots_in_use].fill(self.zeroes.address());
+        self.slots[..self.slots_in_use].fill(0);
         self.slots_in_use = 0;
         for number in 0..self.cells_in_use.len() {
             self.cell(number).fill(0);
@@ -94,30 +92,6 @@ impl Arena {
         self.cells_in_use.clear();
         self.blocks.truncate(KEPT_BLOCKS);
     }
-}
-
-/// Launches with a word for each parameter. It is what `Borrowed` does, without the bookkeeping.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub fn with_words(words: &[u64], launch: impl FnOnce(Held<Opaque>) -> Result) -> Result {
-    let mut arena = IDLE.take().map_or_else(Arena::new, Ok)?;
-    if arena.blocks.is_empty() {
-        arena.blocks.push(Pages::zeroed(CELLS_PER_BLOCK * STRIDE)?);
-    }
-    let Arena { slots, zeroes, blocks, .. } = &mut *arena;
-    let (table, cells) = (Opaque(slots.address()), &mut blocks[0][..words.len() * STRIDE]);
-    for ((slot, cell), word) in slots.iter_mut().zip(cells.chunks_exact_mut(STRIDE)).zip(words) {
-        cell[..size_of::<u64>()].copy_from_slice(&word.to_ne_bytes());
-        *slot = cell.as_ptr() as usize;
-    }
-    // SAFETY: the table has a slot for every parameter that a kernel can have, each with a cell.
-    let result = launch(unsafe { Held::new(table) });
-    for (slot, cell) in slots.iter_mut().zip(cells.chunks_exact_mut(STRIDE)) {
-        cell[..size_of::<u64>()].fill(0);
-        *slot = zeroes.address();
-    }
-    IDLE.set(Some(arena));
-    result
 }
 
 /// An arena in use. Dropping it leaves it for the thread's next launch.

@@ -2,8 +2,7 @@
 //! on the device address or the handle that stands there when a `Pointer.to` is missing.
 
 use crate::args::Param;
-use crate::cuda::Opaque;
-use crate::cuda::driver::{PointerAttributes, parameter_sizes};
+use crate::cuda::driver::PointerAttributes;
 use crate::error::Result;
 
 /// No system maps memory below this. Textures and surfaces are numbered from 1.
@@ -25,11 +24,10 @@ pub fn check_list(address: usize, at: Param) -> Result {
     Ok(())
 }
 
-/// Checks an entry. Those beyond the kernel's last parameter are never read, and may be anything.
+/// Checks an entry. A null one may end the list, unless the kernel is known to need it.
 #[cold]
-pub fn check_entry(address: usize, index: usize, kernel: Opaque, at: Param) -> Result {
-    let is_read = || parameter_sizes(kernel).map_or(address != 0, |sizes| index < sizes.len());
-    if is_unreadable(address) && is_read() {
+pub fn check_entry(address: usize, index: usize, is_needed: bool, at: Param) -> Result {
+    if (is_needed || address != 0) && is_unreadable(address) {
         let found = if address == 0 { "a null pointer" } else { "device memory or a handle" };
         return Err(at.refuse(format_args!(
             "has {found} in entry {index}, where CUDA reads a value on the host; wrap it in \

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::arena::{Arena, Borrowed, CELL_BYTES};
-use super::{Provided, WORD, Walk, bare};
-use crate::args::{ObjectArg, Param, Pointer, Span};
+use super::value::lacks_only_padding;
+use super::{ALL, Provided, WORD, Walk, bare, name_of, signature_of, with_fresh_facts};
+use crate::args::{ObjectArg, Param, Pointer, Span, Target};
 use crate::constants;
 use crate::cuda::Opaque;
 use crate::error::Result;
@@ -14,7 +15,8 @@ constants! { usize:
     CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT = 1, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT = 2,
 }
 
-/// The `extra` of a launch: pairs of a key and a value. The zeroes after it read as its end.
+/// The `extra` of a launch: pairs of a key and a value. The zeroes after it read as its end. Its
+/// rule is the kernel, whose parameters the buffer must hold.
 pub struct Extra {
     table: Opaque,
     _arena: Borrowed,
@@ -23,22 +25,29 @@ pub struct Extra {
 impl<'a> ObjectArg<'a> for Extra {
     type Class = Pointer;
     type Known = ();
-    type Rule = ();
+    type Rule = Opaque;
     type C = Opaque;
 
-    fn take(at: Param, list: Obj<Pointer>, (): ()) -> Result<Self> {
+    fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
         let mut borrowed = Borrowed::take()?;
         let arena = borrowed.arena();
         let cell = arena.take_cell(ExtraPairs::MAX * WORD)?;
         let mut pairs = ExtraPairs::default();
-        let bare = Walk { arena, at }.list(&list, |arena, value, behind| {
-            if pairs.wants_memory() && behind.bytes.is_none() {
-                bare::check_entry(value, pairs.count, Opaque(0), at)?;
-            }
-            pairs.push(arena, cell, value, behind);
-            Ok(())
-        })?;
+        let bare = Walk { arena, at }.list(
+            Target::of(&list, at, false)?,
+            ALL,
+            |arena, value, behind| {
+                if pairs.wants_memory() && behind.is_none() {
+                    bare::check_entry(value, pairs.count, false, at)?;
+                }
+                pairs.push(arena, cell, value, behind);
+                Ok(())
+            },
+        )?;
         pairs.check(at)?;
+        if pairs.claimed > 0 {
+            with_fresh_facts(at, || require_all_parameters(pairs.claimed, kernel, at))?;
+        }
         let table = bare.unwrap_or(arena.cell(cell).as_ptr() as usize);
         Ok(Self { table: Opaque(table), _arena: borrowed })
     }
@@ -46,6 +55,18 @@ impl<'a> ObjectArg<'a> for Extra {
     fn to_c(&mut self) -> Result<Opaque> {
         Ok(self.table)
     }
+}
+
+/// The driver takes a buffer that is too short in silence.
+fn require_all_parameters(has: usize, kernel: Opaque, at: Param) -> Result {
+    let signature = signature_of(at.jvm, kernel, ALL)?;
+    let (start, last) = (signature.last_offset, *signature.sizes.last().unwrap_or(&0) as usize);
+    if has >= start + last || lacks_only_padding(has.saturating_sub(start), last) {
+        return Ok(());
+    }
+    let (needed, name) = (start + last, name_of(kernel));
+    Err(at
+        .refuse(format_args!("needs a buffer of {needed} bytes for kernel {name}, but has {has}")))
 }
 
 /// Follows the pairs of `extra`, to compare its buffer with the size that it claims for it.
@@ -72,7 +93,7 @@ impl ExtraPairs {
         if let Some(slot) = arena.cell(table).get_mut(self.count * WORD..(self.count + 1) * WORD) {
             slot.copy_from_slice(&value.to_ne_bytes());
         }
-        match (self.count % 2, self.key, behind.bytes) {
+        match (self.count % 2, self.key, behind.map(|given| given.bytes)) {
             (0, ..) => self.key = value,
             (_, CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, bytes) => self.buffer = bytes,
             (_, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, Some(_)) => self.claimed = arena.word_at(value),

@@ -2,6 +2,7 @@
 //!
 //! Through JNI each parameter costs several VM transitions. This way a launch costs one upcall,
 //! which writes each value straight to where the driver reads it.
+#![allow(unsafe_code)]
 
 use std::cell::Cell;
 use std::fmt;
@@ -9,24 +10,25 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32};
 
-use super::arena::{MAX_PARAMETERS, STRIDE};
+use super::arena::CELL_BYTES;
+use super::{Records, with_signature};
 use crate::args::Pointer;
 use crate::base::pages::Pages;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::java_class;
-use crate::jvm::{ByteBuffer, Jvm, Obj, Object, Ref, StaticMethod, define_class};
-use crate::memory::Scratch;
+use crate::jvm::{ByteBuffer, Jvm, Obj, Object, Ref, StaticMethod, define_class, find_or_define};
 use crate::sync::lock;
 
 java_class!(enum LaunchWalk = "jcuda/LaunchWalk");
+java_class!(enum LaunchValues = "jcuda/LaunchValues");
 
 /// Setting the class up takes some milliseconds, which a short program would never earn back.
 const LAUNCHES_BEFORE_USE: u32 = 2000;
-// `LaunchWalk` has the same figures, and `STRIDE`.
+// `LaunchWalk` has the same figures.
 const MOST_BLOCKS: i32 = 256;
-const BLOCK_CELLS: usize = 64;
-const FIRST_CELL: usize = 16;
+const MOST_VALUES: usize = 64;
+const RECORD_WORDS: usize = 2 * MOST_VALUES;
 
 static LAUNCHES: AtomicU32 = AtomicU32::new(0);
 /// It stays false if the class cannot be used.
@@ -34,34 +36,33 @@ static IS_DEFINED: AtomicBool = AtomicBool::new(false);
 static BLOCKS_MADE: AtomicI32 = AtomicI32::new(0);
 static VACANT: Mutex<Vec<&'static ParameterBlock>> = Mutex::new(Vec::new());
 
-/// The cells that the class fills for one thread. Java has a view of them, so they are never freed.
-///
-/// Slot `n` always points at cell `n`. The class zeroes those that a launch does not use.
+/// The memory that the class fills for one thread. Java has a view of it, so it is never freed.
 struct ParameterBlock {
     number: i32,
-    slots: Scratch<usize>,
-    /// One more than the class fills, for all further slots to point at.
-    cells: Pages,
+    /// The table, the records, and room for a driver that reads more than we could check.
+    memory: Pages,
     /// One call can hold several lists.
     is_taken: AtomicBool,
 }
 
-const fn start_of(cell: usize) -> usize {
-    FIRST_CELL + cell * STRIDE
-}
+const FIRST_RECORD: usize = (MOST_VALUES + 1) * size_of::<usize>();
 
 impl ParameterBlock {
     fn open(number: i32, jvm: Jvm) -> Result<&'static Self> {
         static OPEN: StaticMethod<LaunchWalk, (i32, Ref<ByteBuffer>), ()> =
             StaticMethod::new("open");
-        let cells = Pages::zeroed(start_of(BLOCK_CELLS + 1))?;
-        let mut slots = Scratch::zeroed(MAX_PARAMETERS)?;
-        for (index, slot) in slots.iter_mut().enumerate() {
-            *slot = cells.address() + start_of(index.min(BLOCK_CELLS));
-        }
-        let view = jvm.new_direct_buffer(cells.address(), start_of(BLOCK_CELLS) as i32)?;
+        let bytes = RECORD_WORDS * size_of::<u64>();
+        let memory = Pages::zeroed(FIRST_RECORD + bytes + CELL_BYTES)?;
+        let view = jvm.new_direct_buffer(memory.address() + FIRST_RECORD, bytes as i32)?;
         OPEN.call(jvm, (number, Some(&view)))?;
-        Ok(Box::leak(Box::new(Self { number, slots, cells, is_taken: AtomicBool::new(false) })))
+        Ok(Box::leak(Box::new(Self { number, memory, is_taken: AtomicBool::new(false) })))
+    }
+
+    #[inline]
+    fn records(&self, count: usize) -> Records<'_> {
+        let start = (self.memory.address() + FIRST_RECORD) as *const u64;
+        // SAFETY: they lie within the memory, and Java writes them only during this thread's upcall.
+        Records { words: unsafe { std::slice::from_raw_parts(start, RECORD_WORDS) }, count }
     }
 
     /// A block for a thread that has none, once the program has launched often enough.
@@ -72,6 +73,8 @@ impl ParameterBlock {
             if !counting || LAUNCHES.fetch_add(1, Relaxed) != LAUNCHES_BEFORE_USE {
                 return None;
             }
+            let values = include_bytes!(concat!(env!("OUT_DIR"), "/jcuda/LaunchValues.class"));
+            jvm.clear_exception(find_or_define::<LaunchValues, Pointer>(jvm, values))?;
             let class_file = include_bytes!(concat!(env!("OUT_DIR"), "/jcuda/LaunchWalk.class"));
             jvm.clear_exception(define_class::<LaunchWalk, Pointer>(jvm, class_file))?;
             IS_DEFINED.store(true, Release);
@@ -101,13 +104,13 @@ thread_local!(static OWN_BLOCK: OwnBlock = const { OwnBlock(Cell::new(None)) });
 /// A block that holds the parameters of a launch.
 pub struct FilledBlock {
     block: &'static ParameterBlock,
-    count: usize,
+    pub count: usize,
 }
 
 impl FilledBlock {
     #[inline]
     pub fn table(&self) -> usize {
-        self.block.slots.address()
+        self.block.memory.address()
     }
 }
 
@@ -120,15 +123,14 @@ impl Drop for FilledBlock {
 
 impl fmt::Debug for FilledBlock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words =
-            (0..self.count).filter_map(|cell| self.block.cells[start_of(cell)..].first_chunk());
-        f.debug_list().entries(words.map(|&word| Opaque(usize::from_ne_bytes(word)))).finish()
+        let words = self.block.records(self.count).iter();
+        f.debug_list().entries(words.map(|(_, &word)| Opaque(word as usize))).finish()
     }
 }
 
-/// Gives nothing if the general walk is needed.
+/// Gives nothing if the general walk is needed, which also does all the refusing.
 #[inline]
-pub fn fill(parameters: &Obj<Pointer>) -> Result<Option<FilledBlock>> {
+pub fn fill(parameters: &Obj<Pointer>, kernel: Opaque) -> Result<Option<FilledBlock>> {
     static WALK: StaticMethod<LaunchWalk, (Ref<Object>, i32), i32> = StaticMethod::new("walk");
     let jvm = parameters.jvm();
     let block = OWN_BLOCK.try_with(|OwnBlock(own)| {
@@ -139,8 +141,14 @@ pub fn fill(parameters: &Obj<Pointer>) -> Result<Option<FilledBlock>> {
     });
     let Ok(Some(block)) = block else { return Ok(None) };
     let count = WALK.call(jvm, (Some(parameters.as_object()), block.number))?;
-    Ok(usize::try_from(count).ok().map(|count| {
-        block.is_taken.store(true, Relaxed);
-        FilledBlock { block, count }
-    }))
+    let Ok(count) = usize::try_from(count) else { return Ok(None) };
+    let records = block.records(count);
+    if !with_signature(jvm, kernel, count, |signature| records.suit(signature))? {
+        return Ok(None);
+    }
+    let table = block.memory.address() as *mut usize;
+    // SAFETY: the table starts the memory, and the block is this thread's and not taken.
+    records.fill(unsafe { std::slice::from_raw_parts_mut(table, MOST_VALUES + 1) });
+    block.is_taken.store(true, Relaxed);
+    Ok(Some(FilledBlock { block, count }))
 }

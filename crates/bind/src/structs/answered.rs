@@ -8,7 +8,7 @@ use crate::error::{Exception, Result};
 use crate::jvm::{Class, Obj, Objects};
 use crate::memory::Plain;
 
-/// After the call, its `Filled` and `CudaItems` members go to Java. Memory that it names is kept.
+/// After the call, its `Filled` and `CudaItems` members go to Java.
 pub struct Exchanged<'a, S: Value, const ON_FAILURE: bool> {
     pub input: WithPointers<'a, S>,
     pub object: Obj<'a, S::Class>,
@@ -19,6 +19,12 @@ pub type Answered<'a, S> = Exchanged<'a, S, false>;
 /// Its results say why a call has failed, so they are written then too.
 pub type Explained<'a, S> = Exchanged<'a, S, true>;
 
+impl<'a, S: HasPointers, const ON_FAILURE: bool> Exchanged<'a, S, ON_FAILURE> {
+    pub(crate) fn new(at: Param<'a>, object: Obj<'a, S::Class>, timing: Timing) -> Result<Self> {
+        Ok(Self { input: WithPointers::of(at, &object, timing)?, object, at })
+    }
+}
+
 impl<'a, S: HasPointers, const ON_FAILURE: bool> ObjectArg<'a> for Exchanged<'a, S, ON_FAILURE> {
     type Class = S::Class;
     type Known = ();
@@ -26,7 +32,7 @@ impl<'a, S: HasPointers, const ON_FAILURE: bool> ObjectArg<'a> for Exchanged<'a,
     type C = *mut S;
 
     fn take(at: Param<'a>, object: Obj<'a, S::Class>, (): ()) -> Result<Self> {
-        Ok(Self { input: WithPointers::of(at, &object, Timing::Kept)?, object, at })
+        Self::new(at, object, Timing::Now)
     }
     fn to_c(&mut self) -> Result<*mut S> {
         self.input.to_c()

@@ -3,7 +3,6 @@
 //! `#[by(other)]` before the member names that other one.
 
 use std::fmt::{self, Debug};
-use std::slice;
 
 use super::{Member, Place, PointerFields, Union, Visit};
 use crate::args::value::new_object;
@@ -38,10 +37,11 @@ impl<T> Items<T> {
 impl<T: Create<Class: Class>, const READ: bool> Listed<T, READ> {
     /// The count must be the one that belongs to the list, and the call just over.
     #[allow(unsafe_code)]
-    fn items(&self, count: usize) -> &[T] {
+    fn items(&self, count: usize) -> impl ExactSizeIterator<Item = T> {
+        let indexes = 0..if self.0.is_null() { 0 } else { count };
         // SAFETY: the address is that of our own block, which the argument still holds, or one that
         // CUDA has just given. Either has this many items.
-        if self.0.is_null() { &[] } else { unsafe { slice::from_raw_parts(self.0, count) } }
+        indexes.map(|index| unsafe { self.0.add(index).read_unaligned() })
     }
 
     pub(crate) fn to_java<'a>(
@@ -52,8 +52,8 @@ impl<T: Create<Class: Class>, const READ: bool> Listed<T, READ> {
     ) -> Result<Obj<'a, Objects<T::Class>>> {
         let items = self.items(count);
         let array = Objects::<T::Class>::new(at.jvm, items.len())?;
-        for (index, item) in items.iter().enumerate() {
-            array.set_element(index, Some(&new_object(item, at, done)?))?;
+        for (index, item) in items.enumerate() {
+            array.set_element(index, Some(&new_object(&item, at, done)?))?;
         }
         Ok(array)
     }
@@ -87,7 +87,7 @@ impl<T: Create<Class: Class>, const READ: bool> Member for Listed<T, READ> {
         if !READ {
             return self.store(of, done);
         }
-        self.items(of.key as usize).iter().enumerate().try_for_each(|(index, item)| {
+        self.items(of.key as usize).enumerate().try_for_each(|(index, item)| {
             let element = of.at.require(of.get()?)?.element(index)?;
             item.answer(&of.at.require(element)?, of.at, done)
         })

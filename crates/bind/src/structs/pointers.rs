@@ -5,8 +5,8 @@ use std::fmt::{self, Debug};
 use super::{Member, Place};
 use crate::args::value::{load_by_value, new_object};
 use crate::args::{
-    Access, Count, Host, HostIn, HostOut, ObjectArg, Param, Pointer, Span, Succeeded, Target,
-    Timing, Value,
+    Access, Count, Failed, Host, HostIn, HostOut, ObjectArg, Param, Pointer, Span, Succeeded,
+    Target, Timing, Value,
 };
 use crate::copy::{Ends, Placed, Takes};
 use crate::cuda::Opaque;
@@ -71,7 +71,7 @@ pub struct PointerFields<'a> {
     waiting: Vec<Option<(Obj<'a, Pointer>, Param<'a>)>>,
     source: Option<HostIn<'a>>,
     destination: Option<HostOut<'a>>,
-    parameters: Vec<KernelArgs>,
+    parameters: Vec<KernelArgs<'a>>,
     extras: Vec<Extra>,
     pub(super) lists: Vec<Box<dyn std::any::Any>>,
 }
@@ -135,7 +135,7 @@ impl<'a> PointerFields<'a> {
     ) -> Result<Option<Host<'a, READ, WRITTEN>>> {
         let Some(span) = span else { return self.address_only(field).map(|()| None) };
         let access = Access { span, timing: self.timing };
-        if matches!(self.timing, Timing::Kept) {
+        if matches!(self.timing, Timing::Kept(_)) {
             return self.make(field, access);
         }
         let pointer = self.redeem(field);
@@ -149,8 +149,8 @@ impl<'a> PointerFields<'a> {
         Ok(())
     }
 
-    pub fn launch_extra(&mut self, field: &mut PointerField) -> Result {
-        let extra = self.make(field, ())?;
+    pub fn launch_extra(&mut self, field: &mut PointerField, kernel: Opaque) -> Result {
+        let extra = self.make(field, kernel)?;
         self.extras.extend(extra);
         Ok(())
     }
@@ -230,6 +230,9 @@ impl<'a, S: HasPointers> ObjectArg<'a> for WithPointers<'a, S> {
     }
     fn write(&mut self, done: &Succeeded) -> Result {
         self.fields.write(done)
+    }
+    fn write_failure(&mut self, failed: &Failed) -> Result {
+        self.fields.parameters.iter_mut().try_for_each(|list| list.write_failure(failed))
     }
 }
 

@@ -26,7 +26,7 @@ fn fill(arena: &mut Arena, sizes: &[usize]) {
 
 /// All that the driver could read through a slot.
 fn behind(arena: &Arena, slot: usize) -> Option<&[u8]> {
-    arena.blocks.iter().chain([&arena.zeroes]).find_map(|block| {
+    arena.blocks.iter().find_map(|block| {
         block.get(arena.slots[slot].checked_sub(block.address())?..)?.get(..CELL_BYTES)
     })
 }
@@ -40,7 +40,7 @@ proptest! {
             let mut borrowed = Borrowed::take().unwrap();
             let arena = borrowed.arena();
             fill(arena, &sizes);
-            for (slot, &size) in sizes.iter().chain(&[0]).enumerate() {
+            for (slot, &size) in sizes.iter().enumerate() {
                 let mut expected = vec![0; CELL_BYTES];
                 expected[..size].fill(mark(slot));
                 prop_assert!(behind(arena, slot) == Some(&expected), "slot {slot}");
@@ -49,7 +49,7 @@ proptest! {
                 prop_assert_eq!(&arena.word_at(address).to_ne_bytes()[..], &expected[..8]);
             }
             let unused = &arena.slots[sizes.len()..];
-            prop_assert!(unused.iter().all(|&slot| slot == arena.zeroes.address()));
+            prop_assert!(unused.iter().all(|&slot| slot == 0));
         }
     }
 

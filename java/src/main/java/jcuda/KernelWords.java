@@ -1,23 +1,9 @@
 package jcuda;
 
-import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 
-/**
- * Reads the common shapes of kernel parameter for {@code JCudaDriver}. It is no part of the API.
- *
- * <p>A parameter is common if it is an array of one number, or a table of one handle or address.
- * Everything else is left to the natives, which also do all the refusing.
- */
+/** Lets our own packages read what JCuda's classes keep to themselves. It is no part of the API. */
 public final class KernelWords {
-  /** No word. A parameter that really has this value merely takes the longer way. */
-  public static final long UNCOMMON = 0x8f3a_61c4_d95e_27b1L;
-
   private KernelWords() {}
 
   /** A subclass can override the getter, but not what this constructor reads. */
@@ -32,58 +18,38 @@ public final class KernelWords {
     return new Copy(handle).getNativePointer();
   }
 
-  /** Returns the parameters of a plain list, or null. */
-  public static NativePointerObject[] entriesOf(Pointer list) {
-    return list == null || list.byteOffset != 0 ? null : list.pointers;
+  /**
+   * Writes a record for each kernel parameter, and returns their number. Returns -1 unless each is
+   * an array of one number, or a table of one handle or address.
+   */
+  public static int putParameters(Pointer list, int most, ByteBuffer block, int start) {
+    NativePointerObject[] entries = list == null || list.byteOffset != 0 ? null : list.pointers;
+    if (entries == null || entries.length > most) {
+      return -1;
+    }
+    for (int i = 0; i < entries.length; i++) {
+      if (!put(entries[i], block, start + i * LaunchValues.RECORD_BYTES)) {
+        return -1;
+      }
+    }
+    return entries.length;
   }
 
-  /** Returns the bytes of one parameter, and 0 past the last. */
-  public static long word(NativePointerObject[] entries, int index) {
-    return index < entries.length ? wordBehind(entries[index]) : 0;
-  }
-
-  private static long wordBehind(NativePointerObject entry) {
+  private static boolean put(NativePointerObject entry, ByteBuffer block, int at) {
     if (!(entry instanceof Pointer) || ((Pointer) entry).byteOffset != 0) {
-      return UNCOMMON;
+      return false;
     }
     NativePointerObject[] table = ((Pointer) entry).pointers;
     if (table == null) {
-      return number(((Pointer) entry).buffer);
+      return LaunchValues.putNumber(((Pointer) entry).buffer, block, at);
     }
     NativePointerObject handle = table.length == 1 ? table[0] : null;
     if (handle instanceof Pointer) {
       Pointer address = (Pointer) handle;
-      boolean isBare = address.buffer == null && address.pointers == null;
-      return isBare ? valueOf(address) + address.byteOffset : UNCOMMON;
+      return address.buffer == null
+          && address.pointers == null
+          && LaunchValues.put(block, at, Long.BYTES, valueOf(address) + address.byteOffset);
     }
-    return handle == null ? UNCOMMON : valueOf(handle);
-  }
-
-  private static long number(Buffer buffer) {
-    if (buffer instanceof IntBuffer && ((IntBuffer) buffer).hasArray()) {
-      int[] values = ((IntBuffer) buffer).array();
-      return values.length == 1 ? values[0] & 0xffffffffL : UNCOMMON;
-    }
-    if (buffer instanceof FloatBuffer && ((FloatBuffer) buffer).hasArray()) {
-      float[] values = ((FloatBuffer) buffer).array();
-      return values.length == 1 ? Float.floatToRawIntBits(values[0]) & 0xffffffffL : UNCOMMON;
-    }
-    if (buffer instanceof LongBuffer && ((LongBuffer) buffer).hasArray()) {
-      long[] values = ((LongBuffer) buffer).array();
-      return values.length == 1 ? values[0] : UNCOMMON;
-    }
-    if (buffer instanceof DoubleBuffer && ((DoubleBuffer) buffer).hasArray()) {
-      double[] values = ((DoubleBuffer) buffer).array();
-      return values.length == 1 ? Double.doubleToRawLongBits(values[0]) : UNCOMMON;
-    }
-    if (buffer instanceof ShortBuffer && ((ShortBuffer) buffer).hasArray()) {
-      short[] values = ((ShortBuffer) buffer).array();
-      return values.length == 1 ? values[0] & 0xffffL : UNCOMMON;
-    }
-    if (buffer instanceof ByteBuffer && ((ByteBuffer) buffer).hasArray()) {
-      byte[] values = ((ByteBuffer) buffer).array();
-      return values.length == 1 ? values[0] & 0xffL : UNCOMMON;
-    }
-    return UNCOMMON;
+    return handle != null && LaunchValues.put(block, at, Long.BYTES, valueOf(handle));
   }
 }

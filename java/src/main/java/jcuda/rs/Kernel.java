@@ -4,15 +4,10 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEM
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-import static jcuda.driver.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
-import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
-import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
 import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
-import static jcuda.driver.JCudaDriver.cuFuncGetParamInfo;
 import static jcuda.driver.JCudaDriver.cuFuncSetAttribute;
-import static jcuda.driver.JCudaDriver.cuLaunchKernelEx;
 import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static jcuda.driver.JCudaDriver.cuModuleUnload;
@@ -22,15 +17,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import jcuda.CudaException;
 import jcuda.KernelWords;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
-import jcuda.driver.CUlaunchAttribute;
-import jcuda.driver.CUlaunchConfig;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
 import jcuda.rs.internal.Reasons;
+import jcuda.rs.internal.calls.LaunchBlock;
+import jcuda.rs.internal.calls.Parameters;
 import jcuda.rs.internal.work.Context;
 import jcuda.rs.internal.work.Lifetime;
 import jcuda.rs.internal.work.Mode;
@@ -113,19 +109,8 @@ public final class Kernel implements AutoCloseable {
 
   /** Null with a driver older than CUDA 12.4. */
   private List<Integer> parameterSizes() {
-    int[] version = {0};
-    check(cuDriverGetVersion(version));
-    if (version[0] < 12_040) {
-      return null;
-    }
-    List<Integer> sizes = new ArrayList<>();
-    long[] size = {0};
-    while (Statuses.succeedsUnless(
-        CUDA_ERROR_INVALID_VALUE,
-        () -> cuFuncGetParamInfo(handle, sizes.size(), new long[1], size))) {
-      sizes.add((int) size[0]);
-    }
-    return sizes;
+    int[] sizes = Parameters.sizesOf(address);
+    return sizes == null ? null : Arrays.stream(sizes).boxed().collect(Collectors.toList());
   }
 
   private static CType[] merged(List<CType> types, List<Integer> sizes) {
@@ -169,7 +154,6 @@ public final class Kernel implements AutoCloseable {
 
   private void enqueue(Launch launch, Launch.Shape shape, Object[] arguments, Step step) {
     long[] words = new long[arguments.length];
-    boolean fitsWords = words.length <= Bridge.MOST_WORDS;
     for (int i = 0; i < words.length; i++) {
       Object argument = arguments[i];
       if (!parameter(i).accepts(argument)) {
@@ -181,7 +165,6 @@ public final class Kernel implements AutoCloseable {
         ((GpuArray<?>) argument).span.addTo(step, mode);
       } else if (argument instanceof Struct) {
         ((Struct) argument).arrays.forEach(array -> array.span.addTo(step, mode));
-        fitsWords = false;
       }
       try {
         words[i] = Values.bitsOf(argument);
@@ -203,67 +186,27 @@ public final class Kernel implements AutoCloseable {
     int[] grid = shape.grid;
     int[] block = shape.block;
     int[] cluster = launch.cluster;
-    int status =
-        fitsWords
-            ? Bridge.launchNative(
-                context.address,
-                address,
-                grid[0],
-                grid[1],
-                grid[2],
-                block[0],
-                block[1],
-                block[2],
-                launch.sharedBytes,
-                queue.address,
-                cluster[0],
-                cluster[1],
-                cluster[2],
-                words)
-            : Bridge.NOT_LAUNCHED;
+    LaunchBlock call = LaunchBlock.take();
+    call.shape(grid[0], grid[1], grid[2], block[0], block[1], block[2], launch.sharedBytes);
+    if (cluster[0] != 0) {
+      call.cluster(cluster[0], cluster[1], cluster[2]);
+    }
+    for (int i = 0; i < words.length; i++) {
+      if (arguments[i] instanceof Struct) {
+        call.add(((Struct) arguments[i]).bytes);
+      } else {
+        call.add(words[i]);
+      }
+    }
+    int status = call.launch(context.address, address, queue.address);
     if (status != CUDA_SUCCESS) {
       try {
-        context.call(
-            () ->
-                status == Bridge.NOT_LAUNCHED
-                    ? launchGenerally(launch, shape, queue, arguments, words)
-                    : status);
+        context.call(() -> status);
       } catch (CudaException failure) {
         throw new CudaException(failure.getMessage() + ", at " + this + " with " + launch, failure);
       }
     }
     step.queued(this);
-  }
-
-  private int launchGenerally(
-      Launch launch, Launch.Shape shape, WorkQueue queue, Object[] arguments, long[] words) {
-    Pointer[] entries = new Pointer[words.length];
-    for (int i = 0; i < entries.length; i++) {
-      Object argument = arguments[i];
-      int size = parameter(i).size > 0 ? parameter(i).size : Values.sizeOf(argument);
-      entries[i] =
-          Pointer.to(
-              argument instanceof Struct
-                  ? ((Struct) argument).bytes
-                  : Struct.bytesOf(words[i], size));
-    }
-    CUlaunchConfig config = new CUlaunchConfig();
-    config.gridDimX = shape.grid[0];
-    config.gridDimY = shape.grid[1];
-    config.gridDimZ = shape.grid[2];
-    config.blockDimX = shape.block[0];
-    config.blockDimY = shape.block[1];
-    config.blockDimZ = shape.block[2];
-    config.sharedMemBytes = launch.sharedBytes;
-    config.hStream = queue.handle;
-    CUlaunchAttribute cluster = new CUlaunchAttribute();
-    cluster.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
-    cluster.value.clusterDim.x = launch.cluster[0];
-    cluster.value.clusterDim.y = launch.cluster[1];
-    cluster.value.clusterDim.z = launch.cluster[2];
-    config.attrs = new CUlaunchAttribute[] {cluster};
-    config.numAttrs = launch.cluster[0] == 0 ? 0 : 1;
-    return cuLaunchKernelEx(config, handle, Pointer.to(entries), null);
   }
 
   private CType parameter(int index) {

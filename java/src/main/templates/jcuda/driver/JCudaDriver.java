@@ -4,6 +4,7 @@ import jcuda.LogLevel;
 import jcuda.Pointer;
 import jcuda.rs.internal.Reasons;
 import jcuda.rs.internal.Support;
+import jcuda.rs.internal.calls.LaunchBlock;
 
 /**
  * CUDA's driver API. Each method returns a {@link CUresult}, and takes what its namesake in
@@ -61,7 +62,7 @@ public class JCudaDriver {
       Pointer extra) {
     int status =
         extra != null
-            ? Launches.NOT_LAUNCHED
+            ? LaunchBlock.NOT_LAUNCHED
             : Launches.plain(
                 f,
                 gridDimX,
@@ -73,7 +74,7 @@ public class JCudaDriver {
                 sharedMemBytes,
                 hStream,
                 kernelParams);
-    if (status == Launches.NOT_LAUNCHED) {
+    if (status == LaunchBlock.NOT_LAUNCHED) {
       status =
           cuLaunchKernelNative(
               f,
@@ -98,8 +99,8 @@ public class JCudaDriver {
   public static int cuLaunchKernelEx(
       CUlaunchConfig config, CUfunction f, Pointer kernelParams, Pointer extra) {
     int status =
-        extra != null ? Launches.NOT_LAUNCHED : Launches.configured(config, f, kernelParams);
-    if (status == Launches.NOT_LAUNCHED) {
+        extra != null ? LaunchBlock.NOT_LAUNCHED : Launches.configured(config, f, kernelParams);
+    if (status == LaunchBlock.NOT_LAUNCHED) {
       status = cuLaunchKernelExNative(config, f, kernelParams, extra);
     }
     return checkResult(status);

@@ -25,6 +25,7 @@ import jcudars.differential.Scenario.Kind;
  */
 final class Observation {
   private static final String NULL_POINTER = NullPointerException.class.getSimpleName();
+  private static final String ABOUT_A_KERNEL = "cu(Func|Kernel)Get.*|cuDriverGetVersion";
 
   private final Scenario scenario;
   private final Arguments arguments;
@@ -38,7 +39,16 @@ final class Observation {
     arguments = scenario.arguments();
     before = new Snapshot(arguments);
     reply = arguments.invoke(recorder);
-    entries = recorder.entries().stream().filter(this::isOfInterest).toList();
+    List<Entry> all = recorder.entries();
+    // A kernel's parameters are counted with a graph of our own, which comes first.
+    int lastGraph = all.stream().map(Entry::symbol).toList().lastIndexOf("cuGraphDestroy");
+    // The question whether its output is on the host is itself such a call.
+    int last = scenario.call().name().equals("cuPointerGetAttributes") ? all.size() - 1 : 0;
+    entries =
+        all.stream()
+            .skip(hasKernel() ? lastGraph + 1 : Math.max(last, 0))
+            .filter(this::isOfInterest)
+            .toList();
     own =
         entries.stream()
             .filter(entry -> entry.symbol().equals(scenario.call().symbol()))
@@ -46,10 +56,24 @@ final class Observation {
             .orElse(new Entry("", Map.of(), Map.of()));
   }
 
-  /** What a copy asks and waits for is the subject of the tests in the package {@code copy}. */
+  /**
+   * What a copy asks and waits for is the subject of the tests in the package {@code copy}, and
+   * what is asked about a kernel or about an address that of {@code launch} and {@code driver}.
+   */
   private boolean isOfInterest(Entry entry) {
     Call call = scenario.call();
-    return entry.symbol().equals(call.symbol()) || !call.name().matches("cu(da)?Memcpy.*");
+    boolean isQuestion =
+        entry.symbol().matches("cuCtxGetCurrent|cuPointerGetAttributes")
+            || hasKernel() && entry.symbol().matches(ABOUT_A_KERNEL);
+    return entry.symbol().equals(call.symbol())
+        || !isQuestion && !call.name().matches("cu(da)?Memcpy.*");
+  }
+
+  private boolean hasKernel() {
+    return scenario
+        .call()
+        .name()
+        .matches(".*(Launch.*Kernel|KernelNode|Graph.*Node(SetParams)?$).*");
   }
 
   Map<String, String> facts() {

@@ -82,7 +82,7 @@ class SequenceTest {
   void capturedRuntimeHostFunctionRunsOnEveryLaunch() {
     new Recorder().start(List.of("cudaLaunchHostFunc captured 1", "* captureStatus_out 1"));
     List<Object> received = new CopyOnWriteArrayList<>();
-    ok(JCuda.cudaLaunchHostFunc(null, received::add, "data"));
+    ok(JCuda.cudaLaunchHostFunc(JCuda.cudaStreamPerThread, received::add, "data"));
     launchTwice();
     assertEquals(List.of("data", "data"), received);
   }

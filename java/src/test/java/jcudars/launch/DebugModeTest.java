@@ -11,11 +11,9 @@ import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static jcudars.driver.Gpu.filled;
 import static jcudars.driver.Gpu.launch;
 import static jcudars.driver.Gpu.newStream;
-import static jcudars.driver.Gpu.ramp;
 import static jcudars.driver.Gpu.scalar;
 import static jcudars.harness.Device.downloadInts;
 import static jcudars.harness.Statuses.assertContains;
-import static jcudars.harness.Statuses.assertRefused;
 import static jcudars.harness.Statuses.assertResult;
 import static jcudars.harness.Statuses.ok;
 import static jcudars.launch.Echo.bytesOf;
@@ -63,44 +61,27 @@ class DebugModeTest {
   }
 
   @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
-  void byDefaultNothingIsCheckedAndALaterCallGetsTheError() {
+  void byDefaultALaterCallGetsTheError() {
     Device.newContext();
-    assertArrayEquals(bytesOf(1L, 0), new Echo(8, 4).run(scalar(1)));
     ok(launchFault());
     assertResult(CUDA_ERROR_ILLEGAL_ADDRESS, cuCtxSynchronize());
   }
 
-  @ChildTest(
-      classes = {Classes.PUBLISHED, Classes.OWN},
-      jvmOptions = DEBUG)
-  void countsAndSizesAreComparedWithTheKernels() {
-    Device.newContext();
-    Echo echo = new Echo(8, 4);
-    Pointer wide = Pointer.to(new long[] {1});
-    assertRefused(() -> echo.run(wide), echo.name, "needs 3 entries", "has 2");
-    assertRefused(
-        () -> echo.run(scalar(1), scalar(2)), echo.name, "needs 8 bytes in entry 1", "has 4");
-    assertRefused(() -> echo.run(wide, echo.out), "entry 2", "wrap it in Pointer.to");
-    assertArrayEquals(bytesOf(1L, 2), echo.run(wide, scalar(2)));
-    assertArrayEquals(bytesOf(1L, 5), echo.run(wide, Pointer.to(ramp(10)).withByteOffset(20)));
-  }
-
   @ParameterizedTest
   @EnumSource(names = {"DOUBLE", "GPU"})
-  void aWorkingProgramGetsOneWarningForEachKernelAndGoesOn(Backend backend) {
+  void aWorkingProgramGoesOnAndHearsOnlyOfAStreamThatIsLate(Backend backend) {
     Child child = Child.method(getClass(), "launchWithTooMuch").on(backend).options(DEBUG);
     List<String> warnings =
         child.run().assertPassed().lines().stream().filter(line -> line.contains("echo")).toList();
-    assertEquals(3, warnings.size(), warnings.toString());
-    assertContains(warnings.get(0), "needs 4 bytes in entry 1 for kernel echo_4, but has 8");
-    assertContains(warnings.get(1), "needs 2 entries for kernel echo_8, but has 3");
-    assertContains(warnings.get(2), "cuLaunchKernel of kernel echo_2", "not waited for");
+    assertEquals(1, warnings.size(), warnings.toString());
+    assertContains(warnings.get(0), "cuLaunchKernel of kernel echo_2", "not waited for");
   }
 
   void launchWithTooMuch() {
     Device.newContext();
     Echo narrow = new Echo(4);
     Echo wide = new Echo(8);
+    assertArrayEquals(bytesOf(5L), wide.run(scalar(5)));
     Pointer five = Pointer.to(new long[] {5});
     for (int i = 0; i < 2; i++) {
       assertArrayEquals(bytesOf(5), narrow.run(five));

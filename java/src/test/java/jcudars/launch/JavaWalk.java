@@ -18,7 +18,7 @@ import jcuda.driver.CUfunction;
 
 /** The natives' fast path for common parameters, which they load after many launches. */
 final class JavaWalk {
-  static final int FIRST_CELL = 16;
+  static final int FIRST_VALUE = 8;
 
   private static final String CLASS = "jcuda.LaunchWalk";
   private static final int LAUNCHES_BEFORE_USE = 2000;
@@ -31,8 +31,8 @@ final class JavaWalk {
 
   static void load() {
     CUfunction idle = kernelOf("extern \"C\" __global__ void run() {}");
-    // Our own JCudaDriver reads shorter lists by itself, and the natives would never count them.
-    Pointer[] parameters = Collections.nCopies(17, Pointer.to(new int[1])).toArray(Pointer[]::new);
+    // Our own JCudaDriver reads usual lists by itself, and the natives would never count them.
+    Pointer[] parameters = Collections.nCopies(257, Pointer.to(new int[1])).toArray(Pointer[]::new);
     for (int i = 0; i <= LAUNCHES_BEFORE_USE; i++) {
       ok(launch(idle, 1, parameters));
     }

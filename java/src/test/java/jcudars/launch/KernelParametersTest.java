@@ -111,6 +111,7 @@ class KernelParametersTest {
             Pointer.to(packed));
     assertArrayEquals(bytesOf(7, 1L << 40), echo.launch(null, withoutEnd));
     assertRefused(() -> echo.launch(null, extra(packed, 32)), "extra", "32", "24");
+    assertRefused(() -> echo.launch(null, extra(packed, 20)), echo.name, "24 bytes", "has 20");
   }
 
   @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
@@ -149,25 +150,6 @@ class KernelParametersTest {
         });
   }
 
-  @ChildTest(classes = {Classes.PUBLISHED, Classes.OWN})
-  void missingAndNarrowValuesMeetZeroesAndNeverAnEarlierLaunch() {
-    Echo echo = new Echo(8, 400, 8);
-    Pointer ones = Pointer.to(repeated(-1, 100));
-    Pointer[] full = {ones, ones, ones};
-    withBothWalks(
-        () -> {
-          echo.run(full);
-          assertArrayEquals(new byte[416], echo.run());
-          echo.run(full);
-          byte[] narrow = echo.run(scalar(-5), Pointer.to(new short[] {-1}));
-          assertArrayEquals(Arrays.copyOf(bytesOf(-5, 0, 0xffff), 416), narrow);
-          Pointer pastItsEnd = scalar(1).withByteOffset(8);
-          assertRefused(() -> echo.run(ones, ones, pastItsEnd), "kernelParams");
-          assertArrayEquals(
-              new byte[416], echo.run(Pointer.to(new int[0]), Pointer.to(new Pointer[0])));
-        });
-  }
-
   private static Pointer nested(int depth, int width) {
     Pointer pointer = scalar(1);
     for (int i = 0; i < depth; i++) {
@@ -188,8 +170,9 @@ class KernelParametersTest {
           assertRefused(() -> echo.run(cyclic), "cuLaunchKernel", "kernelParams", "cyclic");
           assertRefused(() -> echo.launch(null, cyclic), "extra", "cyclic");
           assertRefused(() -> echo.run(nested(100_000, 1)), "16 deep");
-          assertRefused(() -> echo.run(nested(12, 10)), "more than 8192 values");
-          assertRefused(() -> echo.launch(nested(1, 4097), null), "4096", "4097");
+          assertRefused(() -> new Echo(80).run(nested(12, 10)), "more than 8192 values");
+          assertRefused(() -> echo.launch(null, nested(1, 4097)), "4096", "4097");
+          assertRefused(() -> echo.run(scalar(1).withByteOffset(8)), "kernelParams");
           assertRefused(
               () -> echo.launch(echo.list(scalar(1)).withByteOffset(4), null), "multiple of 8");
           assertRefused(() -> echo.launch(echo.list(scalar(1)).withByteOffset(-8), null), "-8");

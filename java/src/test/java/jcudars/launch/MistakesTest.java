@@ -48,7 +48,7 @@ class MistakesTest {
       assertRefused(() -> echo.run(scalar(1), bare), "'kernelParams'", "entry 2", WRAP);
       assertRefused(() -> echo.launch(bare, null), "'kernelParams'", WRAP);
     }
-    assertRefused(() -> echo.launch(Pointer.to(new long[] {100}), null), "entry 0", WRAP);
+    assertRefused(() -> echo.launch(Pointer.to(new long[] {100, 100, 100}), null), "entry 0", WRAP);
     Pointer size = Pointer.to(new long[] {24});
     Pointer extra =
         Pointer.to(CU_LAUNCH_PARAM_BUFFER_POINTER, echo.out, CU_LAUNCH_PARAM_BUFFER_SIZE, size);

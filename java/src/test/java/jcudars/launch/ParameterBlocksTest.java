@@ -4,8 +4,10 @@ import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuLaunchCooperativeKernelMultiDevice;
 import static jcudars.callback.Waiting.eventually;
 import static jcudars.driver.Gpu.onOwnThreads;
+import static jcudars.driver.Gpu.repeated;
 import static jcudars.driver.Gpu.scalar;
 import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Statuses.assertRefused;
 import static jcudars.harness.Statuses.ok;
 import static jcudars.launch.Echo.bytesOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -26,7 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 /** The Java walk fills memory that is used again and again, by one thread after another. */
 class ParameterBlocksTest {
   private static final int MOST_BLOCKS = 256;
-  private static final int CELLS = 64;
+  private static final int MOST_VALUES = 64;
 
   private CUcontext context;
 
@@ -37,32 +39,24 @@ class ParameterBlocksTest {
   }
 
   @ChildTest
-  void aShortListMeetsZeroesAfterALongerOne() {
-    Echo echo = new Echo(4, 4, 4, 4);
-    assertArrayEquals(bytesOf(1, 2, 3, 4), echo.run(scalar(1), scalar(2), scalar(3), scalar(4)));
-    assertArrayEquals(bytesOf(5, 0, 0, 0), echo.run(scalar(5)));
-  }
-
-  @ChildTest
-  void aWalkThatGivesUpHalfwayLeavesNothingForTheNext() {
-    Echo echo = new Echo(4, 4, 4, 4);
+  void aShortListNeverMeetsTheValuesOfALongerOne() {
+    Echo echo = new Echo(4, 4, 4);
     Pointer uncommon = Pointer.to(new int[] {7, 8});
-    echo.run(scalar(1), scalar(2), scalar(3), scalar(4));
-    assertArrayEquals(bytesOf(5, 6, 7, 0), echo.run(scalar(5), scalar(6), uncommon));
-    assertArrayEquals(bytesOf(0, 0, 0, 0), echo.run());
+    assertArrayEquals(bytesOf(1, 2, 3), echo.run(scalar(1), scalar(2), scalar(3)));
+    assertRefused(() -> echo.run(scalar(5)), "needs 4 entries");
+    assertArrayEquals(bytesOf(5, 6, 7), echo.run(scalar(5), scalar(6), uncommon));
+    assertRefused(echo::run, "needs 4 entries");
   }
 
   @ChildTest
-  void slotsBeyondAFullBlockPointAtZeroes() {
-    int[] sizes = new int[CELLS + 2];
-    Arrays.fill(sizes, 1);
-    Echo echo = new Echo(sizes);
-    // The kernel's first parameter takes a cell too.
-    for (int given = CELLS + 1; given >= CELLS - 2; given--) {
+  void listsAroundAFullBlockArrive() {
+    // The kernel's first parameter takes a place too.
+    for (int given = MOST_VALUES - 2; given <= MOST_VALUES + 1; given++) {
+      Echo echo = new Echo(repeated(1, given));
       Pointer[] values = Collections.nCopies(given, scalar(9)).toArray(Pointer[]::new);
-      assertEquals(given < CELLS, JavaWalk.accepts(echo.list(values)));
-      byte[] expected = new byte[sizes.length];
-      Arrays.fill(expected, 0, given, (byte) 9);
+      assertEquals(given < MOST_VALUES, JavaWalk.accepts(echo.list(values)));
+      byte[] expected = new byte[given];
+      Arrays.fill(expected, (byte) 9);
       assertArrayEquals(expected, echo.run(values));
     }
   }
@@ -73,7 +67,6 @@ class ParameterBlocksTest {
     Runnable launches =
         () -> {
           ok(cuCtxSetCurrent(context));
-          assertArrayEquals(bytesOf(0, 0), echo.run());
           assertArrayEquals(bytesOf(1, 2), echo.run(scalar(1), scalar(2)));
         };
     onOwnThreads(List.of(launches));

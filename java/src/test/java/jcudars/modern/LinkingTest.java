@@ -6,9 +6,11 @@ import static jcuda.nvjitlink.JNvJitLink.nvJitLinkAddData;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkComplete;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkCreate;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkDestroy;
+import static jcuda.nvjitlink.JNvJitLink.nvJitLinkGetErrorLog;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkGetLinkedCubin;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkGetLinkedCubinSize;
 import static jcuda.nvjitlink.nvJitLinkInputType.NVJITLINK_INPUT_LTOIR;
+import static jcuda.nvjitlink.nvJitLinkInputType.NVJITLINK_INPUT_PTX;
 import static jcuda.nvrtc.JNvrtc.nvrtcGetLTOIR;
 import static jcuda.nvrtc.JNvrtc.nvrtcGetLTOIRSize;
 import static jcudars.harness.Statuses.assertContains;
@@ -17,6 +19,7 @@ import static jcudars.harness.Statuses.assertThrowsSaying;
 import static jcudars.harness.Statuses.ok;
 import static jcudars.harness.Testbed.nvrtc;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -31,10 +34,13 @@ import jcuda.nvjitlink.nvJitLinkHandle;
 import jcuda.nvrtc.JNvrtc;
 import jcuda.nvrtc.nvrtcProgram;
 import jcudars.harness.Backend;
+import jcudars.harness.Child;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Classes;
 import jcudars.harness.Device;
 import jcudars.harness.Kernels;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LinkingTest {
   private static final String CALLER =
@@ -143,5 +149,27 @@ class LinkingTest {
     ok(JNvrtc.nvrtcGetPCHCreateStatus(program));
     ok(JNvrtc.nvrtcGetPCHHeapSizeRequired(program, size));
     assertTrue(size[0] > 0 && size[0] <= 64 << 20, size[0] + " bytes");
+  }
+
+  /** The library keeps the name's address, and reads it only when it links. */
+  @ParameterizedTest
+  @EnumSource(names = {"NONE", "GPU"})
+  void theLogNamesItsInput(Backend backend) {
+    Child child = Child.method(getClass(), "linkWithoutTheCalled").on(backend).classes(Classes.OWN);
+    Child withLinker = backend == Backend.NONE ? child.maths(12) : child;
+    assertContains(withLinker.run().assertPassed().output(), "caller.ptx");
+  }
+
+  /** CUDA 12's library prints its complaint, and 13's has it in the log. */
+  void linkWithoutTheCalled() {
+    byte[] ptx = Kernels.ptx(CALLER, "-rdc=true").getBytes(UTF_8);
+    nvJitLinkHandle linker = new nvJitLinkHandle();
+    ok(nvJitLinkCreate(linker, 1, new String[] {"-arch=sm_90"}));
+    ok(nvJitLinkAddData(linker, NVJITLINK_INPUT_PTX, Pointer.to(ptx), ptx.length, "caller.ptx"));
+    assertNotEquals(0, nvJitLinkComplete(linker));
+    String[] log = {""};
+    ok(nvJitLinkGetErrorLog(linker, log));
+    System.out.println(log[0]);
+    ok(nvJitLinkDestroy(linker));
   }
 }

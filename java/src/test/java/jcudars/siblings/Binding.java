@@ -63,6 +63,11 @@ final class Binding {
     return List.copyOf(byName.values());
   }
 
+  /** Whether it only sizes another call's workspace, and so reads no data and no scalar. */
+  boolean onlyMeasures() {
+    return name.contains("_bufferSize");
+  }
+
   /** Whether a message names this call. Its suffixes differ between Java and C. */
   boolean isNamedBy(Throwable thrown) {
     return String.valueOf(thrown.getMessage()).contains(name.split("_|64$")[0]);

@@ -57,6 +57,10 @@ final class Judge {
         boolean needsNoValue = spoiled.written || spoiled.role == Role.OPAQUE;
         return isNull || needsNoValue ? null : "was neither refused nor passed as NULL";
       }
+      if (attempt.binding.onlyMeasures()
+          && (spoiled.role == Role.DEVICE || spoiled.followsPointerMode)) {
+        return null;
+      }
       // Where we refuse Java memory, stock passes the Pointer's offset for an address.
       byte[] offset = Bytes.number(Samples.OFFSET, Long.BYTES);
       boolean isOffset =

@@ -2,6 +2,7 @@ package jcudars.siblings;
 
 import java.nio.Buffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import jcuda.Pointer;
@@ -98,17 +99,29 @@ final class Sweep {
     Object value = attempt.get(parameter);
     Buffer buffer = Bytes.bufferOf(value);
     if (parameter.role == Role.DEVICE && value != null) {
-      boolean isJava = buffer != null || Reflection.get(Reflection.POINTERS, value) != null;
-      return isJava ? "was Java memory, and was not refused" : null;
+      boolean isJava =
+          buffer != null && buffer.capacity() > 0
+              || Reflection.get(Reflection.POINTERS, value) != null;
+      return isJava && !attempt.binding.onlyMeasures()
+          ? "was Java memory, and was not refused"
+          : null;
     }
     boolean isTouched = sizesHold || !parameter.extent.isEmpty() || parameter.isSingleOutput();
-    if (isTouched && attempt.isShort(parameter)) {
+    if (isTouched && attempt.isShort(parameter) && !getsPaddedCopy(attempt, parameter)) {
       return "let C touch more than Java has";
     }
     boolean isReadOnly = parameter.role == Role.HOST && buffer != null && buffer.isReadOnly();
     return sizesHold && parameter.written && isReadOnly
         ? "let C write to a read-only buffer"
         : null;
+  }
+
+  /** A scalar that is zero, or is never read, may be of any width. */
+  private static boolean getsPaddedCopy(Attempt attempt, Parameter parameter) {
+    byte[] given = attempt.before(parameter);
+    boolean isScalar = parameter.role == Role.HOST && attempt.needed(parameter) <= 40;
+    boolean isZero = !parameter.written && Arrays.equals(given, new byte[given.length]);
+    return isScalar && (isZero || attempt.binding.onlyMeasures());
   }
 
   private void note(String subject, String fault, String label) {
