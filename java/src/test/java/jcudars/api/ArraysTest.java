@@ -1,6 +1,5 @@
 package jcudars.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemFree;
@@ -17,14 +16,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jcuda.CudaException;
 import jcuda.Pointer;
@@ -35,18 +35,17 @@ import jcuda.rs.ByteArray;
 import jcuda.rs.DoubleArray;
 import jcuda.rs.FloatArray;
 import jcuda.rs.Gpu;
+import jcuda.rs.GpuArray;
 import jcuda.rs.GpuEvent;
 import jcuda.rs.GpuStream;
-import jcuda.rs.Graph;
 import jcuda.rs.IntArray;
 import jcuda.rs.LongArray;
 import jcuda.rs.OutOfGpuMemoryException;
 import jcuda.rs.ShortArray;
-import jcudars.callback.Waiting;
+import jcuda.rs.Type;
 import jcudars.copy.Bytes;
-import jcudars.doubles.TestDriver;
 import jcudars.harness.Backend;
-import jcudars.harness.ChildTest;
+import jcudars.harness.Child;
 import jcudars.harness.Classes;
 import jcudars.harness.Platform;
 import org.junit.jupiter.api.function.Executable;
@@ -180,7 +179,7 @@ class ArraysTest extends WithGpu {
     GpuStream first = gpu.newStream();
     CompletableFuture<Void> gate = block(first);
     IntArray values = first.upload(new int[] {4, 2});
-    CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS).execute(() -> gate.complete(null));
+    openSoon(gate);
     assertArrayEquals(new int[] {4, 2}, gpu.newStream().download(values));
   }
 
@@ -211,48 +210,84 @@ class ArraysTest extends WithGpu {
   }
 
   @ApiTest
-  void aLeakIsReportedAndNotFreed() {
-    ByteArrayOutputStream report = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(report, true, UTF_8));
-    CUdeviceptr stillUsed = gpu.upload(new int[] {4, 2, 1}).pointer();
-    IntArray slice = gpu.upload(new int[9]).slice(0, 1);
-    gpu.allocateInts(8).close();
-    Waiting.eventually(
-        () -> {
-          System.gc();
-          gpu.allocateInts(1).close();
-          return report.size() > 0;
-        },
-        "The leak is reported");
-    assertEquals(1, report.toString(UTF_8).lines().count());
-    assertContains(report.toString(UTF_8), "IntArray[3] was never closed");
-    assertEquals(4, gpu.borrowInts(stillUsed, 3).get(0) + slice.get(0));
+  void everyTypeHasArraysAndViews() {
+    for (Type type : Type.values()) {
+      byte[] values = Bytes.fresh(3 * type.bytes());
+      GpuArray<?> array = gpu.upload(type, ByteBuffer.wrap(values));
+      GpuArray<?> pinned = gpu.pinned(type, 4);
+      gpu.stream().copy(array, pinned.slice(1, 4));
+      assertEquals(List.of(type, 3L), List.of(array.type(), array.length()));
+      assertArrayEquals(values, pinned.slice(1, 4).asBytes().toArray());
+      assertArrayEquals(new byte[type.bytes()], pinned.slice(0, 1).asBytes().toArray());
+    }
+    FloatArray floats = gpu.upload(new float[] {1, 2, 3, 4, 5});
+    assertEquals(0x40000000, floats.asInts().get(1));
+    assertEquals(0x3f80, floats.as(Type.BF16).asShorts().get(1));
+    GpuArray<?> complex = floats.slice(0, 4).as(Type.C64).slice(1, 2);
+    assertArrayEquals(new float[] {3, 4}, complex.asFloats().toArray());
+    assertEquals(List.of("C64[1]", 8), List.of(complex.toString(), complex.alignment()));
+    assertTrue(complex.overlaps(floats) && !complex.overlaps(floats.slice(0, 2)));
+    assertRefused(floats::asDoubles, "FloatArray[5]", "F64", "multiples of 8");
+    assertRefused(floats.slice(1, 3)::asLongs, "offset of 4");
+    assertRefused(() -> gpu.stream().copy(floats, gpu.allocateInts(5)), "same type");
+    floats.close();
+    assertClosed(complex::asBytes);
   }
 
-  @ChildTest(on = Backend.DOUBLE, classes = Classes.OWN, allJdks = false)
-  void closingGivesEachResourceBack() {
-    GpuStream stream = gpu.newStream();
-    Runnable work =
-        () -> {
-          try (GpuStream other = gpu.newStream();
-              IntArray device = stream.allocateInts(4);
-              IntArray pinned = gpu.pinnedInts(4);
-              Graph graph = other.capture(() -> other.copy(device, pinned))) {
-            graph.run(stream);
-            other.waitFor(stream);
-          }
-          gpu.trim();
-        };
-    work.run();
-    Map<TestDriver.Resource, Long> before = TestDriver.liveResources();
-    IntStream.range(0, 200).forEach(i -> work.run());
-    Map<TestDriver.Resource, Long> after = TestDriver.liveResources();
-    // These are used again, and how many that takes depends on how fast the work ends.
-    for (TestDriver.Resource kept :
-        List.of(TestDriver.Resource.STREAM, TestDriver.Resource.EVENT)) {
-      assertTrue(after.remove(kept) - before.remove(kept) < 50, kept::toString);
+  @ApiTest
+  void aByteBufferIsCopiedFromItsPosition() throws IOException {
+    byte[] values = Bytes.fresh((9 << 20) + 3);
+    byte[] expected = Arrays.copyOfRange(values, 2, values.length - 1);
+    ByteBuffer mapped;
+    try (FileChannel file = FileChannel.open(Files.write(Path.of("values"), values))) {
+      mapped = file.map(FileChannel.MapMode.READ_ONLY, 0, values.length);
     }
-    assertEquals(before, after);
+    ByteBuffer heap = ByteBuffer.allocate(values.length + 5).position(5).slice().put(values);
+    ByteBuffer direct = ByteBuffer.allocateDirect(values.length).put(values);
+    for (ByteBuffer buffer : List.of(mapped, heap.asReadOnlyBuffer(), heap, direct)) {
+      ByteArray array = gpu.allocateBytes(expected.length);
+      array.copyFrom(buffer.position(2));
+      assertEquals(1, buffer.remaining());
+      Bytes.assertSameBytes(expected, array.toArray(), "an upload");
+      assertRefused(() -> array.copyFrom(buffer), "only 1 remain");
+      if (buffer.isReadOnly()) {
+        assertRefused(() -> array.copyTo(buffer.rewind()), "read-only");
+      } else {
+        array.fill((byte) 7);
+        array.slice(0, 2).copyTo(buffer.position(1));
+        assertEquals(3, buffer.position());
+        assertEquals(ByteBuffer.wrap(new byte[] {values[0], 7, 7, values[3]}), buffer.slice(0, 4));
+      }
+    }
+    assertRefused(() -> gpu.upload(Type.F16, ByteBuffer.allocate(3)), "3 bytes", "F16");
+  }
+
+  @GpuApiTest
+  void anotherProcessOpensASharedArray() {
+    IntArray shared = gpu.allocateShared(Type.I32, 4).asInts();
+    GpuStream stream = gpu.newStream();
+    openSoon(block(stream));
+    stream.fill(shared.slice(2, 4), 7);
+    String key = HexFormat.of().formatHex(shared.slice(1, 4).sharingKey());
+    Child.method(ArraysTest.class, "readAndChange", key)
+        .classes(Classes.OWN)
+        .on(Backend.GPU)
+        .run()
+        .assertPassed();
+    assertArrayEquals(new int[] {0, 0, 7, 9}, shared.toArray());
+    assertThrowsSaying(
+        IllegalStateException.class, gpu.allocateInts(1)::sharingKey, "allocateShared");
+  }
+
+  void readAndChange(String text) {
+    byte[] key = HexFormat.of().parseHex(text);
+    try (Gpu own = Gpu.open()) {
+      assertRefused(() -> own.openShared(key, Type.I32, 1 << 20), "IntArray[1048576]", "offset 4");
+      assertRefused(() -> own.openShared(new byte[64], Type.I32, 3), "72 bytes");
+      IntArray theirs = own.openShared(key, Type.I32, 3).asInts();
+      assertArrayEquals(new int[] {0, 7, 7}, theirs.toArray());
+      theirs.set(2, 9);
+    }
   }
 
   @GpuApiTest

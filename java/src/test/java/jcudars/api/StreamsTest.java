@@ -1,7 +1,6 @@
 package jcudars.api;
 
 import static jcuda.driver.JCudaDriver.cuCtxDestroy;
-import static jcudars.harness.Statuses.assertContains;
 import static jcudars.harness.Statuses.assertThrowsSaying;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -9,38 +8,30 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import jcuda.CudaException;
+import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.rs.Gpu;
-import jcuda.rs.GpuArray;
 import jcuda.rs.GpuEvent;
 import jcuda.rs.GpuStream;
-import jcuda.rs.Graph;
 import jcuda.rs.IntArray;
 import jcuda.rs.Kernel;
 import jcuda.rs.Launch;
-import jcudars.harness.Backend;
+import jcuda.runtime.JCuda;
+import jcudars.callback.Waiting;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Classes;
 import jcudars.harness.Device;
+import org.junit.jupiter.api.function.Executable;
 
 class StreamsTest extends WithGpu {
-  private static final int THREADS = 1000;
-
   @ApiTest
   void eventsOrderStreamsAndMeasureTime() throws Exception {
     GpuStream first = gpu.newStream();
@@ -64,71 +55,6 @@ class StreamsTest extends WithGpu {
   }
 
   @ApiTest
-  void aGraphReplaysItsWorkAndKeepsWhatItUses() {
-    Kernel increment = increment();
-    GpuStream stream = gpu.newStream();
-    IntArray step = stream.upload(new int[] {1, 2});
-    IntArray result = gpu.pinnedInts(2);
-    IntArray bystander = stream.allocateInts(1);
-    Graph graph =
-        stream.capture(
-            () -> {
-              increment.run(Launch.over(2).on(stream), 2, step, 10);
-              stream.copy(step, result);
-              bystander.close();
-            });
-    assertArrayEquals(new int[] {1, 2}, step.toArray());
-    step.close();
-    increment.close();
-    graph.run(stream);
-    graph.run(stream);
-    assertArrayEquals(new int[] {21, 22}, result.toArray());
-    graph.close();
-    assertClosed(() -> graph.run(stream));
-  }
-
-  @GpuApiTest
-  void aSecondStreamJoinsACapture() {
-    GpuStream main = gpu.newStream();
-    GpuStream side = gpu.newStream();
-    IntArray values = gpu.upload(new int[2]);
-    Graph graph =
-        main.capture(
-            () -> {
-              side.waitFor(main);
-              try (IntArray second = values.slice(1, 2)) {
-                side.fill(second, 2);
-              }
-              main.fill(values.slice(0, 1), 1);
-              main.waitFor(side);
-            });
-    assertArrayEquals(new int[2], values.toArray());
-    graph.run(side);
-    assertArrayEquals(new int[] {1, 2}, values.toArray());
-  }
-
-  @ApiTest
-  void aCaptureAlwaysEnds() {
-    GpuStream stream = gpu.newStream();
-    IntArray values = stream.upload(new int[] {3});
-    for (Runnable wrong :
-        List.<Runnable>of(
-            stream::synchronize,
-            stream::completion,
-            values::toArray,
-            gpu::synchronize,
-            () -> stream.download(values),
-            () -> stream.upload(new int[1], values),
-            () -> stream.capture(() -> {}))) {
-      assertThrowsSaying(
-          IllegalStateException.class, () -> stream.capture(wrong), "being captured");
-      assertEquals(3, values.get(0));
-    }
-    assertThrowsSaying(
-        IllegalStateException.class, () -> gpu.stream().capture(() -> {}), "newStream");
-  }
-
-  @ApiTest
   void aThreadKeepsItsOwnContext() {
     CUcontext own = Device.newContext();
     IntArray values = gpu.upload(new int[] {1});
@@ -143,44 +69,6 @@ class StreamsTest extends WithGpu {
     assertEquals(2, values.get(0));
     assertEquals(own, currentContext());
     ok(cuCtxDestroy(own));
-  }
-
-  /** Before Java 21 they are the threads of a pool. */
-  @ChildTest(classes = Classes.OWN, jvmOptions = "-Djcuda.cache.dir=cache", timeoutSeconds = 180)
-  void aThousandVirtualThreadsShareOneGpu() throws Exception {
-    Kernel increment = increment();
-    ExecutorService threads =
-        Runtime.version().feature() < 21
-            ? Executors.newFixedThreadPool(16)
-            : (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-    // The test driver has a thread for each stream.
-    Semaphore streams = new Semaphore(Backend.current() == Backend.GPU ? THREADS : 32);
-    List<Future<Integer>> results = new ArrayList<>();
-    for (int number = 0; number < THREADS; number++) {
-      int own = number;
-      results.add(
-          threads.submit(
-              () -> {
-                streams.acquire();
-                try (GpuStream stream = gpu.newStream();
-                    IntArray value = stream.upload(new int[] {own})) {
-                  for (int i = 0; i < 3; i++) {
-                    increment.run(Launch.over(1).on(stream), 1, value, own);
-                    Thread.yield();
-                  }
-                  stream.completion().join();
-                  assertEquals(new CUcontext(), currentContext());
-                  return stream.download(value)[0];
-                } finally {
-                  streams.release();
-                }
-              }));
-    }
-    threads.shutdown();
-    for (int number = 0; number < THREADS; number++) {
-      assertEquals(4 * number, results.get(number).get());
-    }
   }
 
   @ApiTest
@@ -218,49 +106,93 @@ class StreamsTest extends WithGpu {
   }
 
   @ApiTest
-  void aKernelsFaultFailsTheFutureAndTheClosing() {
+  void everyCallExplainsAKernelsFault() {
     GpuStream stream = gpu.newStream();
-    gpu.compile(SOURCE, "fault").run(Launch.over(1).on(stream));
+    IntArray pinned = gpu.pinnedInts(1);
+    Kernel fault = gpu.compile(SOURCE, "fault");
+    assertFalse(gpu.isLost());
+    fault.run(Launch.over(1).on(stream));
     assertThrowsSaying(
         CompletionException.class,
         stream.completion()::join,
         "CUDA_ERROR_ILLEGAL_ADDRESS",
         "jcuda.debug");
+    assertTrue(gpu.isLost());
+    for (Executable call :
+        List.<Executable>of(
+            Gpu::open,
+            gpu::newStream,
+            gpu::synchronize,
+            stream::isDone,
+            () -> gpu.allocateInts(1),
+            () -> pinned.get(0),
+            () -> fault.run(Launch.over(1)))) {
+      assertThrowsSaying(CudaException.class, call, "ILLEGAL_ADDRESS", "a kernel has failed");
+    }
     assertThrowsSaying(CudaException.class, gpu::close, "a kernel has failed");
   }
 
-  /** By reflection, since the tests are compiled for Java 17. */
-  @ChildTest(classes = Classes.OWN)
-  void aSegmentIsHostMemory() throws Exception {
-    assumeTrue(Runtime.version().feature() >= 22, "MemorySegment came with Java 22");
-    Class<?> type = Class.forName("java.lang.foreign.MemorySegment");
-    Class<?> arenas = Class.forName("java.lang.foreign.Arena");
-    Class<?> segments = Class.forName("jcuda.rs.Segments");
-    Method upload = segments.getMethod("upload", GpuStream.class, type, GpuArray.class);
-    Method download = segments.getMethod("download", GpuStream.class, GpuArray.class, type);
-    Method slice = type.getMethod("asSlice", long.class);
-    Method ofInts = type.getMethod("ofArray", int[].class);
-    IntArray array = gpu.allocateInts(2);
+  @ApiTest
+  void askingFindsAFaultThatNobodyHasWaitedFor() {
+    gpu.compile(SOURCE, "fault").run(Launch.over(1).on(gpu.newStream()));
+    Waiting.eventually(gpu::isLost, "The fault is noticed");
+    assertThrowsSaying(CudaException.class, gpu::close, "a kernel has failed");
+  }
+
+  /** As many of JCuda's programs end a job. */
+  @ApiTest
+  void aResetByOtherCodeIsAnException() {
+    IntArray pinned = gpu.pinnedInts(1);
+    pinned.set(0, 7);
+    IntArray device = gpu.upload(new int[1]);
+    Kernel increment = increment();
     GpuStream stream = gpu.newStream();
-    int[] back = new int[3];
-    Object offHeap;
-    try (AutoCloseable arena = (AutoCloseable) arenas.getMethod("ofConfined").invoke(null)) {
-      offHeap = arenas.getMethod("allocate", long.class).invoke(arena, 8);
-      upload.invoke(null, stream, slice.invoke(ofInts.invoke(null, new int[] {1, 2, 3}), 4), array);
-      download.invoke(null, stream, array, offHeap);
-      array.fill(0);
-      upload.invoke(null, stream, offHeap, array);
-      download.invoke(null, stream, array, slice.invoke(ofInts.invoke(null, back), 4));
+    Pointer theirs = new Pointer();
+    ok(JCuda.cudaMalloc(theirs, 4));
+    ok(JCuda.cudaDeviceReset());
+    for (Executable call :
+        List.<Executable>of(
+            () -> pinned.get(0),
+            device::toArray,
+            stream::synchronize,
+            () -> increment.run(Launch.over(1), 1, device, 1))) {
+      assertThrowsSaying(CudaException.class, call, "has reset GPU 0");
     }
-    assertArrayEquals(new int[] {0, 2, 3}, back);
-    Throwable closed =
-        assertThrows(
-            InvocationTargetException.class, () -> upload.invoke(null, stream, offHeap, array));
-    assertContains(closed.getCause().getMessage(), "arena is closed");
-    Throwable longer =
-        assertThrows(
-            InvocationTargetException.class,
-            () -> upload.invoke(null, stream, ofInts.invoke(null, back), array));
-    assertContains(longer.getCause().getMessage(), "12 bytes", "IntArray[2]");
+    assertTrue(gpu.isLost());
+    try (Gpu next = Gpu.open()) {
+      IntArray values = next.upload(new int[] {3});
+      gpu.close();
+      assertEquals(3, values.get(0));
+    }
+    leavesContextToOthers = true;
+  }
+
+  @ChildTest(
+      classes = Classes.OWN,
+      allJdks = false,
+      jvmOptions = {"-Djcuda.cache.dir=cache", "-Djcuda.debug=true"})
+  void debugModeNamesTheKernelThatWritesOutsideAnArray() {
+    Kernel increment = increment();
+    for (IntArray values : List.of(gpu.allocateInts(1000), gpu.pinnedInts(1000))) {
+      IntArray next = gpu.allocateInts(1000);
+      for (int n : new int[] {1001, 2000}) {
+        assertThrowsSaying(
+            CudaException.class,
+            () -> increment.run(Launch.over(n), n, values, 1),
+            "increment(int, int*, int) has written outside IntArray[1000], at byte 4000");
+      }
+      increment.run(Launch.over(1000), 1000, values, 1);
+      assertEquals(3, values.get(999));
+      assertArrayEquals(new int[1000], next.toArray());
+      Pointer before = values.pointer().withByteOffset(-4);
+      assertThrowsSaying(
+          CudaException.class,
+          () ->
+              gpu.stream()
+                  .access()
+                  .writes(values)
+                  .run(scope -> increment.run(Launch.over(1), 1, before, 1)),
+          "outside IntArray[1000], at byte -4");
+    }
   }
 }

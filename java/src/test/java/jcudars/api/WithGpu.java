@@ -5,12 +5,16 @@ import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxGetState;
 import static jcudars.harness.Statuses.assertThrowsSaying;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import jcuda.driver.CUcontext;
+import jcuda.rs.Access;
 import jcuda.rs.Gpu;
+import jcuda.rs.GpuArray;
 import jcuda.rs.GpuStream;
 import jcuda.rs.Kernel;
 import jcudars.callback.Waiting;
@@ -35,6 +39,9 @@ abstract class WithGpu {
 
   Gpu gpu;
 
+  /** Set by a test that uses the runtime API or a library, which keep the context. */
+  boolean leavesContextToOthers;
+
   @BeforeEach
   void open() {
     gpu = Gpu.open();
@@ -43,10 +50,10 @@ abstract class WithGpu {
   @AfterEach
   void close() {
     gpu.close();
-    assertEquals(new CUcontext(), currentContext());
-    int[] active = {-1};
-    ok(cuDevicePrimaryCtxGetState(Device.first(), new int[1], active));
-    assertEquals(0, active[0], "The primary context is still retained");
+    if (!leavesContextToOthers) {
+      assertEquals(new CUcontext(), currentContext());
+      assertFalse(isContextRetained(), "The primary context is still retained");
+    }
     if (Backend.current() == Backend.DOUBLE) {
       assertEquals(0, TestDriver.staleHandleUses());
       assertEquals(0, TestDriver.live(TestDriver.Resource.POOL));
@@ -57,11 +64,32 @@ abstract class WithGpu {
     return gpu.compile(SOURCE, "increment");
   }
 
-  /** Holds the stream up until the result is completed. */
-  CompletableFuture<Void> block(GpuStream stream) {
+  /** Holds the stream up, as work that writes the arrays, until the result is completed. */
+  static CompletableFuture<Void> block(GpuStream stream, GpuArray<?>... written) {
+    return block(stream.access().writes(written));
+  }
+
+  static CompletableFuture<Void> block(Access access) {
     List<CompletableFuture<Void>> gate = new ArrayList<>();
-    gpu.withContext(() -> gate.add(Waiting.block(stream.handle())));
+    access.run(scope -> gate.add(Waiting.block(scope.stream())));
     return gate.get(0);
+  }
+
+  /**
+   * Work that does not wait for the gate is done well before it opens, and so gives itself away.
+   */
+  static void openSoon(CompletableFuture<Void> gate) {
+    gate.completeOnTimeout(null, 60, TimeUnit.MILLISECONDS);
+  }
+
+  static CompletableFuture<Void> onAnotherThread(Runnable task) {
+    return CompletableFuture.runAsync(task, each -> new Thread(each).start());
+  }
+
+  static boolean isContextRetained() {
+    int[] active = {-1};
+    ok(cuDevicePrimaryCtxGetState(Device.first(), new int[1], active));
+    return active[0] != 0;
   }
 
   static CUcontext currentContext() {

@@ -32,6 +32,7 @@ public final class Capture {
   private static final AtomicInteger OPEN = new AtomicInteger();
 
   final Context context;
+  final Stall stall = new Stall();
   private final WorkQueue origin;
 
   /** Those that CUDA is capturing, with their holds. */
@@ -89,7 +90,7 @@ public final class Capture {
 
   private void instantiate(CUgraphExec executable, Runnable steps) {
     CUgraph graph = new CUgraph();
-    context.everything.captureBegins();
+    context.everything.captureBegins(stall);
     try {
       try {
         // The relaxed mode leaves other threads free to do anything meanwhile.
@@ -97,7 +98,7 @@ public final class Capture {
         runSteps(steps, graph);
         context.call(() -> cuStreamEndCapture(origin.handle, graph));
       } finally {
-        context.everything.captureEnds();
+        context.everything.captureEnds(stall);
       }
       context.callRelaxed(() -> cuGraphInstantiate(executable, graph, 0));
     } finally {
@@ -112,6 +113,7 @@ public final class Capture {
     CURRENT.set(this);
     try {
       keepExposed();
+      stall.watch();
       context.lend(steps);
       keepExposed();
       streams.keySet().forEach(stream -> follow(origin, stream));
@@ -145,7 +147,7 @@ public final class Capture {
     Turn.awaitStream(queue, () -> tryToClaim(queue));
     stream.holdAgain();
     streams.put(queue, stream);
-    Waits.until(() -> queue.openSteps.get() == 0, Waits.FOR_EVER);
+    Waits.until(() -> queue.openSteps.get() == 0);
     queue.seal();
   }
 

@@ -238,7 +238,7 @@ public final class Context {
   /** Waits for an event. A virtual thread does so in Java, and leaves its carrier to others. */
   public void await(CUevent event) {
     if (Waits.isVirtualThread()) {
-      Waits.until(() -> hasHappened(event), Waits.FOR_EVER);
+      Waits.until(() -> hasHappened(event));
     } else {
       callRelaxed(() -> cuEventSynchronize(event));
     }

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * a circle, and none can starve.
  */
 final class Turn implements Consumer<Ticket> {
-  private static final long CAPTURE_PATIENCE_NANOS = SECONDS.toNanos(2);
+  private static final long STALL_NANOS = SECONDS.toNanos(2);
 
   /** Only marks tell a stream that its work is done, so a long run of like steps needs some too. */
   private static final int MOST_WITHOUT_A_MARK = 256;
@@ -50,12 +50,14 @@ final class Turn implements Consumer<Ticket> {
   /** Repeats an attempt that fails while another thread captures the stream. */
   static void awaitStream(WorkQueue queue, BooleanSupplier attempt) {
     while (!attempt.getAsBoolean()) {
-      // A capture that lasts is most likely waiting for this thread.
       Capture capture = queue.capture;
-      if (capture != null && !Waits.until(() -> queue.capture != capture, CAPTURE_PATIENCE_NANOS)) {
-        throw new IllegalStateException(
-            "The stream is being captured by another thread, which has not ended in two seconds;"
-                + " queue a graph's steps on the thread that captures them");
+      if (capture != null) {
+        Waits.until(() -> queue.capture != capture || capture.stall.hasLasted(STALL_NANOS));
+        if (queue.capture == capture) {
+          throw new IllegalStateException(
+              "The stream is being captured by another thread, which seems to be waiting;"
+                  + " queue a graph's steps on the thread that captures them");
+        }
       }
     }
   }

@@ -6,8 +6,6 @@ import java.util.function.BooleanSupplier;
 
 /** Waiting in Java, where a virtual thread gives its carrier up. */
 final class Waits {
-  static final long FOR_EVER = Long.MAX_VALUE;
-
   private static final long SPIN_NANOS = 20_000;
   private static final long LONGEST_NAP_NANOS = 20_000_000;
 
@@ -15,6 +13,10 @@ final class Waits {
   private static final Method IS_VIRTUAL = findIsVirtual();
 
   private Waits() {}
+
+  static void until(BooleanSupplier condition) {
+    until(condition, Long.MAX_VALUE);
+  }
 
   /** Returns whether the condition came true in time. An interrupt is kept for later. */
   static boolean until(BooleanSupplier condition, long patienceNanos) {

@@ -7,6 +7,8 @@ import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.rs.internal.work.Statuses.check;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import jcuda.driver.CUevent;
 
@@ -15,17 +17,16 @@ import jcuda.driver.CUevent;
  * with an address that it was given.
  *
  * <p>CUDA spoils every open capture when it is asked about the whole context. So a thread first
- * lets captures end. One that lasts may be waiting for that very thread, which therefore goes on,
- * after the work that preceded the capture and that of every stream that we know.
+ * lets captures end. One that has stalled may be waiting for that very thread, which therefore goes
+ * on, after the work that preceded the capture and that of every stream that we know.
  */
 public final class WholeContext extends Timeline {
-  private static final long PATIENCE_NANOS = MILLISECONDS.toNanos(250);
+  private static final long STALL_NANOS = MILLISECONDS.toNanos(250);
   private static final int FIRST_WITH_CONTEXT_EVENTS = 12_050;
 
   private final boolean hasContextEvents;
   private final AtomicInteger waitingThreads = new AtomicInteger();
-  private int captures;
-  private volatile long lastCaptureStart;
+  private final Set<Stall> captures = ConcurrentHashMap.newKeySet();
 
   WholeContext(Context context) {
     super(context);
@@ -64,31 +65,32 @@ public final class WholeContext extends Timeline {
     }
     waitingThreads.incrementAndGet();
     try {
-      long left = PATIENCE_NANOS - (System.nanoTime() - lastCaptureStart);
-      return Waits.until(() -> mark(position), left);
+      Waits.until(
+          () -> mark(position) || captures.stream().anyMatch(each -> each.hasLasted(STALL_NANOS)));
+      return position <= marked();
     } finally {
       waitingThreads.decrementAndGet();
     }
   }
 
-  void captureBegins() {
-    Waits.until(() -> waitingThreads.get() == 0, PATIENCE_NANOS);
+  void captureBegins(Stall capture) {
+    // Captures that overlap without end would otherwise starve those threads.
+    Waits.until(() -> waitingThreads.get() == 0);
     synchronized (this) {
       if (hasContextEvents && !context.exposed.isEmpty()) {
         mark(advance());
       }
-      captures++;
-      lastCaptureStart = System.nanoTime();
+      captures.add(capture);
     }
   }
 
-  synchronized void captureEnds() {
-    captures--;
+  void captureEnds(Stall capture) {
+    captures.remove(capture);
   }
 
   @Override
   boolean canRecord() {
-    return captures == 0;
+    return captures.isEmpty();
   }
 
   @Override
