@@ -25,6 +25,8 @@ enum {
   MOST_SAMPLES = 4096,
   PERIOD = 16381,
   SIDE = 16,
+  SLICES = 16,
+  SLICE_BYTES = 4 << 20,
 };
 
 // The driver is opened at run time, so that this builds on a machine that has none.
@@ -40,6 +42,7 @@ enum {
   X(cuMemAllocHost);           \
   X(cuMemcpyHtoD);             \
   X(cuMemcpyDtoH);             \
+  X(cuMemcpyAsync);            \
   X(cuStreamCreate);           \
   X(cuStreamSynchronize);      \
   X(cuStreamDestroy);          \
@@ -286,6 +289,28 @@ static double time_callback(void) {
   return timing.nanoseconds / CALLBACK_BATCH;
 }
 
+// The streams take turns to upload a slice, work on it, and download it.
+static void pipeline(Job* lanes) {
+  for (int i = 0; i < SLICES; i++) {
+    Job* lane = &lanes[i % 2];
+    CUdeviceptr outer = (CUdeviceptr)host + i * SLICE_BYTES, inner = buffers[0] + i * SLICE_BYTES;
+    check(cu.cuMemcpyAsync(inner, outer, SLICE_BYTES, lane->stream));
+    launch(lane);
+    check(cu.cuMemcpyAsync(outer, inner, SLICE_BYTES, lane->stream));
+  }
+  check(cu.cuCtxSynchronize());
+}
+
+static double time_overlap(void) {
+  static const Kernel SPIN = {"spin", 0, 0};
+  long nanoseconds = 80000;
+  Job lanes[] = {open_lane(&SPIN), open_lane(&SPIN)};
+  lanes[0].parameters[0] = lanes[1].parameters[0] = &nanoseconds;
+  Timing timing = sample(1, pipeline, NULL, lanes);
+  for (int i = 0; i < 2; i++) check(cu.cuStreamDestroy(lanes[i].stream));
+  return timing.nanoseconds;
+}
+
 static struct {
   void* handle;
   int (*set_stream)(void*, CUstream);
@@ -348,6 +373,7 @@ static double time_request(const char* what, const char* argument) {
     return time_launch(strcmp(argument, "tally4") ? &TALLY12 : &TALLY4, launch);
   }
   if (!strcmp(what, "extended")) return time_launch(&TALLY4, launch_extended);
+  if (!strcmp(what, "overlap")) return time_overlap();
   if (!strcmp(what, "blas")) return time_blas(!strcmp(argument, "sgemm"));
   if (!strcmp(what, "threads")) return time_launch_from_threads(atoi(argument));
   require(!strcmp(what, "callback"), "unknown request");

@@ -38,6 +38,11 @@ final class OwnCases {
   private final Workloads work;
   private final Gpu gpu = Gpu.open();
   private final GpuStream stream = gpu.newStream();
+  private final StreamCases ordering = new StreamCases(gpu);
+
+  /** The API takes more care with a stream whose handle other code has. */
+  private final GpuStream handedOut = gpu.newStream();
+
   private cublasHandle blas;
 
   OwnCases(Workloads work) {
@@ -62,7 +67,7 @@ final class OwnCases {
       case "ALLOCATE" -> new double[] {allocate(millis, Integer.parseInt(words[3]))};
       case "COPY" -> copy(millis, Integer.parseInt(words[3]));
       case "CACHED" -> new double[] {cached()};
-      default -> throw new IllegalArgumentException("unknown case " + words[2]);
+      default -> new double[] {ordering.answer(words)};
     };
   }
 
@@ -72,25 +77,27 @@ final class OwnCases {
         FloatArray b = stream.upload(new float[1]);
         FloatArray c = stream.upload(new float[1])) {
       Launch one = Launch.grid(1).block(1).on(stream);
-      CUlaunchConfig config = new CUlaunchConfig();
-      config.gridDimX = config.gridDimY = config.gridDimZ = 1;
-      config.blockDimX = config.blockDimY = config.blockDimZ = 1;
-      config.hStream = stream.handle();
-      CUfunction function = tally.handle();
-      Pointer parameters =
-          Pointer.to(
-              Pointer.to(new int[] {1}),
-              Pointer.to(a.pointer()),
-              Pointer.to(b.pointer()),
-              Pointer.to(c.pointer()));
-      Runnable launch =
-          checked
-              ? () -> tally.run(one, 1, a, b, c)
-              : () -> cuLaunchKernelEx(config, function, parameters, null);
-      Timing timing = Sampler.sample(millis, BATCH, launch, stream::synchronize);
+      Runnable launch = checked ? () -> tally.run(one, 1, a, b, c) : extended(tally, a, b, c);
+      Timing timing =
+          Sampler.sample(millis, BATCH, launch, (checked ? stream : handedOut)::synchronize);
       require(c.get(0) == timing.runs(), "a counter is wrong");
       return timing.nanoseconds();
     }
+  }
+
+  private Runnable extended(jcuda.rs.Kernel tally, FloatArray a, FloatArray b, FloatArray c) {
+    CUlaunchConfig config = new CUlaunchConfig();
+    config.gridDimX = config.gridDimY = config.gridDimZ = 1;
+    config.blockDimX = config.blockDimY = config.blockDimZ = 1;
+    config.hStream = handedOut.handle();
+    CUfunction function = tally.handle();
+    Pointer parameters =
+        Pointer.to(
+            Pointer.to(new int[] {1}),
+            Pointer.to(a.pointer()),
+            Pointer.to(b.pointer()),
+            Pointer.to(c.pointer()));
+    return () -> cuLaunchKernelEx(config, function, parameters, null);
   }
 
   /** Each call adds to a sum, with its factors in Java arrays. plain.c does the same. */
@@ -98,7 +105,7 @@ final class OwnCases {
     if (blas == null) {
       blas = new cublasHandle();
       check(cublasCreate(blas));
-      check(cublasSetStream(blas, stream.runtimeHandle()));
+      check(cublasSetStream(blas, handedOut.runtimeHandle()));
     }
     try (FloatArray ones = stream.allocateFloats(SIDE * SIDE);
         FloatArray sums = stream.upload(new float[SIDE * SIDE])) {
@@ -113,7 +120,7 @@ final class OwnCases {
                       cublasSgemm(
                           blas, 0, 0, SIDE, SIDE, SIDE, one, x, SIDE, x, SIDE, one, y, SIDE))
               : () -> check(cublasSaxpy(blas, SIDE * SIDE, one, x, 1, y, 1));
-      Timing timing = Sampler.sample(millis, BATCH, call, stream::synchronize);
+      Timing timing = Sampler.sample(millis, BATCH, call, handedOut::synchronize);
       require(sums.get(0) == timing.runs() * (product ? SIDE : 1), "a sum is wrong");
       return timing.nanoseconds();
     }

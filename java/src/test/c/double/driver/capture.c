@@ -116,3 +116,10 @@ CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus* status, 
   if (count) *count = stream->capture.last != NULL;
   return CUDA_SUCCESS;
 }
+
+CUresult cuStreamGetCaptureInfo_v3(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t* id,
+                                   CUgraph* graph, const CUgraphNode** dependencies,
+                                   const CUgraphEdgeData** edges, size_t* count) {
+  if (edges) *edges = NULL;
+  return cuStreamGetCaptureInfo(stream, status, id, graph, dependencies, count);
+}

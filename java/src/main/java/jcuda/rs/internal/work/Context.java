@@ -10,6 +10,7 @@ import static jcuda.driver.JCudaDriver.cuDeviceGet;
 import static jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
+import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
 import static jcuda.driver.JCudaDriver.cuEventCreate;
 import static jcuda.driver.JCudaDriver.cuEventDestroy;
 import static jcuda.driver.JCudaDriver.cuEventQuery;
@@ -40,6 +41,7 @@ public final class Context {
   public final int ordinal;
   public final CUdevice device = new CUdevice();
   public final long address;
+  public final int driverVersion;
   public final WorkQueue defaultQueue;
   public final Streams streams = new Streams(this);
   public final WholeContext everything;
@@ -74,6 +76,9 @@ public final class Context {
   public Context(int ordinal, Entry entry) {
     this.entry = entry;
     this.ordinal = ordinal;
+    int[] version = {0};
+    check(cuDriverGetVersion(version));
+    driverVersion = version[0];
     check(cuDeviceGet(device, ordinal));
     check(cuDevicePrimaryCtxRetain(handle, device));
     try {

@@ -16,6 +16,9 @@ final class ForeignCapture {
   /** CU_USER_OBJECT_NO_DESTRUCTOR_SYNC, which CUDA demands. */
   private static final int NO_DESTRUCTOR_SYNC = 1;
 
+  /** With an older driver, whoever made the graph keeps its arrays open. */
+  private static final int FIRST_THAT_NAMES_THE_GRAPH = 12_030;
+
   private ForeignCapture() {}
 
   /** Hands the step's arrays out, and keeps them and its kernel for as long as the graph lives. */
@@ -27,6 +30,9 @@ final class ForeignCapture {
     }
     if (step.codeHeld != null) {
       used.add(step.codeHeld);
+    }
+    if (queue.context.driverVersion < FIRST_THAT_NAMES_THE_GRAPH) {
+      return;
     }
     queue.context.run(
         () -> {

@@ -3,7 +3,6 @@ package jcuda.rs.internal.work;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static jcuda.driver.JCudaDriver.cuCtxRecordEvent;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
-import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.rs.internal.work.Statuses.check;
 
@@ -30,9 +29,7 @@ public final class WholeContext extends Timeline {
 
   WholeContext(Context context) {
     super(context);
-    int[] version = {0};
-    check(cuDriverGetVersion(version));
-    hasContextEvents = version[0] >= FIRST_WITH_CONTEXT_EVENTS;
+    hasContextEvents = context.driverVersion >= FIRST_WITH_CONTEXT_EVENTS;
   }
 
   /** Waits for all work so far. */
