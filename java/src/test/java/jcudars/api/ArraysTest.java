@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import jcuda.CudaException;
+import jcuda.NativePointerObject;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
@@ -48,6 +49,7 @@ import jcudars.harness.Backend;
 import jcudars.harness.Child;
 import jcudars.harness.Classes;
 import jcudars.harness.Platform;
+import jcudars.harness.Testbed;
 import org.junit.jupiter.api.function.Executable;
 
 class ArraysTest extends WithGpu {
@@ -271,6 +273,7 @@ class ArraysTest extends WithGpu {
     String key = HexFormat.of().formatHex(shared.slice(1, 4).sharingKey());
     Child.method(ArraysTest.class, "readAndChange", key)
         .classes(Classes.OWN)
+        .classPath(Testbed.locationOf(NativePointerObject.class))
         .on(Backend.GPU)
         .run()
         .assertPassed();

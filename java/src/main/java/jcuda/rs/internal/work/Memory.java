@@ -67,7 +67,7 @@ public class Memory {
   /** Returns whether the host may read and write it at once. The caller holds it. */
   public final boolean isQuiet() {
     synchronized (context.lock) {
-      return !isExposed && !needsZeroes && history.prune() == 0;
+      return !isExposed && !needsZeroes && history.isQuiet();
     }
   }
 

@@ -29,8 +29,11 @@ public final class Recording {
     this.held = held;
     this.hasOtherCode = hasOtherCode && !context.exposed.isEmpty();
     histories.forEach(
-        (memory, history) ->
-            history.forEach((from, to, mode) -> uses = new Use(memory, from, to, mode, uses)));
+        (memory, history) -> {
+          for (Stretch each : history.stretches()) {
+            uses = new Use(memory, each.from, each.to, each.mode(), uses);
+          }
+        });
   }
 
   /** Begins the step, and queues one run as its work. The caller ends it. */

@@ -43,8 +43,8 @@ final class Ticket {
   }
 
   /** Whether work that is put on the queue now follows it with no more ado. */
-  boolean leads(WorkQueue queue) {
-    return queue != null && timeline == queue && !isOpen() && queue.keepsOrder();
+  boolean leads(Timeline queue) {
+    return queue != null && timeline == queue && !isOpen() && queue.keepsOrder;
   }
 
   /** Whether it cannot be queued before one of these has been. */

@@ -15,6 +15,10 @@ public abstract class Timeline {
   private static final int FEW_MARKS = 32;
 
   public final Context context;
+
+  /** Whether it is one stream, whose later work follows the earlier by itself. */
+  final boolean keepsOrder;
+
   private final AtomicLong issued = new AtomicLong();
 
   /** Those that are not known to have happened, the oldest first. */
@@ -39,7 +43,8 @@ public abstract class Timeline {
     }
   }
 
-  Timeline(Context context) {
+  Timeline(Context context, boolean keepsOrder) {
+    this.keepsOrder = keepsOrder;
     this.context = context;
   }
 

@@ -28,7 +28,7 @@ public final class WholeContext extends Timeline {
   private final Set<Stall> captures = ConcurrentHashMap.newKeySet();
 
   WholeContext(Context context) {
-    super(context);
+    super(context, false);
     hasContextEvents = context.driverVersion >= FIRST_WITH_CONTEXT_EVENTS;
   }
 

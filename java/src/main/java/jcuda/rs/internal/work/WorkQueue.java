@@ -49,7 +49,7 @@ public final class WorkQueue extends Timeline {
   private boolean isSealed;
 
   WorkQueue(Context context, CUstream handle, boolean isBorrowed) {
-    super(context);
+    super(context, KernelWords.valueOf(handle) != PER_THREAD);
     this.handle = handle;
     this.address = KernelWords.valueOf(handle);
     this.isBorrowed = isBorrowed;
@@ -85,10 +85,6 @@ public final class WorkQueue extends Timeline {
     int[] status = {0};
     context.call(() -> cuStreamIsCapturing(handle, status));
     return status[0] != CU_STREAM_CAPTURE_STATUS_NONE;
-  }
-
-  boolean keepsOrder() {
-    return address != PER_THREAD;
   }
 
   /** Ends the making of marks, after one for all its work so far. */
