@@ -51,11 +51,12 @@ public final class History {
     List<Stretch> parts = cover(from, to);
     parts.forEach(part -> part.add(ticket, mode, replaces, earlier));
     recent = parts.get(0);
-    if (replaces && mode.isExclusive()) {
-      for (Stretch part : parts.subList(1, parts.size())) {
-        stretches.remove(part.from).forgetAll();
+    for (Stretch part : parts.subList(1, parts.size())) {
+      if (recent.absorbs(part)) {
+        stretches.remove(part.from);
+      } else {
+        recent = part;
       }
-      recent.to = to;
     }
   }
 

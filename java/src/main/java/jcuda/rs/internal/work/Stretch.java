@@ -45,6 +45,7 @@ final class Stretch {
 
   /** Ends it at a byte, and returns the rest, which has the same steps. */
   Stretch splitAt(long at) {
+    prune();
     Stretch rest = new Stretch(at, to);
     to = at;
     rest.reads = copy(reads);
@@ -54,11 +55,35 @@ final class Stretch {
   }
 
   private static Entry copy(Entry entry) {
-    Entry copy = null;
-    for (; entry != null; entry = entry.next) {
-      copy = entry.ticket.isKnownDone() ? copy : new Entry(entry.ticket, copy);
+    Entry first = null;
+    for (Entry last = null; entry != null; entry = entry.next) {
+      Entry copy = new Entry(entry.ticket, null);
+      last = last == null ? (first = copy) : (last.next = copy);
     }
-    return copy;
+    return first;
+  }
+
+  /** Takes over the bytes that follow it, if they have the same steps. Returns whether it has. */
+  boolean absorbs(Stretch next) {
+    if (prune() != next.prune()
+        || !areAlike(reads, next.reads)
+        || !areAlike(writes, next.writes)
+        || !areAlike(unordered, next.unordered)) {
+      return false;
+    }
+    forget(next.reads);
+    forget(next.writes);
+    forget(next.unordered);
+    to = next.to;
+    return true;
+  }
+
+  private static boolean areAlike(Entry one, Entry other) {
+    while (one != null && other != null && one.ticket == other.ticket) {
+      one = one.next;
+      other = other.next;
+    }
+    return one == other;
   }
 
   /** Does what {@link History#add} does, for these bytes. */
@@ -105,13 +130,6 @@ final class Stretch {
       forget(writes);
       writes = new Entry(ticket, null);
     }
-  }
-
-  /** For a stretch that a longer one takes the place of. */
-  void forgetAll() {
-    forget(reads);
-    forget(writes);
-    forget(unordered);
   }
 
   private static void forget(Entry entry) {
