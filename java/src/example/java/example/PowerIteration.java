@@ -11,9 +11,11 @@ import static jcuda.jcublas.cublasPointerMode.CUBLAS_POINTER_MODE_DEVICE;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import jcuda.Pointer;
 import jcuda.jcublas.JCublas2;
 import jcuda.jcublas.cublasHandle;
+import jcuda.rs.Access;
 import jcuda.rs.FloatArray;
 import jcuda.rs.Gpu;
 import jcuda.rs.GpuStream;
@@ -64,29 +66,24 @@ public final class PowerIteration {
       gpu.withContext(
           () -> {
             cublasCreate(blas);
-            cublasSetStream(blas, stream.runtimeHandle());
             // A graph cannot wait for a result, so the norm stays on the device.
             cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_DEVICE);
           });
+      Consumer<Access.Scope> multiply =
+          scope -> {
+            Pointer one = scope.pointer(oneAndZero);
+            Pointer zero = scope.pointer(oneAndZero.slice(1, 2));
+            Pointer a = scope.pointer(matrix);
+            Pointer x = scope.pointer(unit);
+            Pointer y = scope.pointer(vector);
+            cublasSetStream(blas, scope.runtimeStream());
+            cublasSgemv(blas, CUBLAS_OP_N, SIZE, SIZE, one, a, SIZE, x, 1, zero, y, 1);
+            cublasSnrm2(blas, SIZE, y, 1, scope.pointer(norm));
+          };
       Runnable step =
           () -> {
-            kernels.get(1).run(Launch.over(SIZE).on(stream), SIZE, vector, norm, unit);
-            Pointer one = oneAndZero.pointer();
-            Pointer zero = oneAndZero.slice(1, 2).pointer();
-            cublasSgemv(
-                blas,
-                CUBLAS_OP_N,
-                SIZE,
-                SIZE,
-                one,
-                matrix.pointer(),
-                SIZE,
-                unit.pointer(),
-                1,
-                zero,
-                vector.pointer(),
-                1);
-            cublasSnrm2(blas, SIZE, vector.pointer(), 1, norm.pointer());
+            kernels.get(1).run(Launch.over(SIZE), SIZE, vector, norm, unit);
+            stream.access().reads(matrix, unit, oneAndZero).writes(vector, norm).run(multiply);
           };
       try (Graph graph = stream.capture(step)) {
         for (int i = 0; i < STEPS; i++) {

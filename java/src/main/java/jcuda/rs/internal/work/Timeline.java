@@ -12,7 +12,7 @@ import jcuda.driver.CUevent;
  * mark is an event that happens once all work up to a position is done.
  */
 public abstract class Timeline {
-  private static final int FEW_MARKS = 32;
+  private static final int FEW_MARKS = 128;
 
   public final Context context;
 
@@ -100,9 +100,9 @@ public abstract class Timeline {
 
   /** Keeps the marks, and the histories, no longer than the work that is under way. */
   private void forgetWhatIsDone() {
-    int back = 2;
+    int back = 8;
     while (back <= marks.size() && !hasHappened(marks.get(marks.size() - back))) {
-      back *= 2;
+      back *= 4;
     }
     markLimit = marks.size() + FEW_MARKS;
   }
