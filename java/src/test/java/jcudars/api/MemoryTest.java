@@ -14,6 +14,7 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -104,6 +105,29 @@ class MemoryTest extends WithStreams {
     for (int i = 0; i < 10; i++) {
       assertEquals(third, gpu.allocateBytes(third).length());
     }
+  }
+
+  @ChildTest(on = Backend.DOUBLE, classes = Classes.OWN, jvmOptions = "-Djcuda.cache.dir=cache")
+  void threadsThatRunAheadShareWhatIsFree() throws Exception {
+    assumeTrue(!Platform.isWindows(), "Windows commits all of the test driver's memory at once");
+    long eighth = gpu.freeBytes() / 8;
+    IntArray one = ints(1);
+    ThreadsTest.together(
+        Executors.newFixedThreadPool(6),
+        6,
+        id -> {
+          GpuStream stream = gpu.newStream();
+          IntArray count = stream.allocateInts(1);
+          for (int round = 0; round < 20; round++) {
+            try (ByteArray large = gpu.allocateBytes(eighth - (long) round * 16 * MIB)) {
+              stream
+                  .access()
+                  .writes(large.asOutput(), count)
+                  .run(scope -> mix.run(stream, one, count, 10_000));
+            }
+          }
+          assertEquals(IntStream.range(0, 20).reduce(0, (sum, i) -> 31 * sum + 1), count.get(0));
+        });
   }
 
   @ApiTest

@@ -8,6 +8,7 @@ import static jcuda.driver.JCudaDriver.cuMemGetInfo;
 import static jcuda.rs.internal.work.Statuses.succeedsUnless;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongFunction;
 import jcuda.CudaException;
 import jcuda.Pointer;
@@ -21,6 +22,7 @@ public final class Pool {
   private static final long MIB = 1 << 20;
   private static final long SMALLEST = 512;
   private static final long LARGEST = 1L << 56;
+  private static final int MOST_ATTEMPTS = 20;
 
   final Context context;
   private final DriverPool driver;
@@ -32,6 +34,9 @@ public final class Pool {
 
   /** Freeing pinned memory waits for every kernel in the context, so some of that stays too. */
   private final Shelf pinned;
+
+  /** A thread must not give up while another has taken the closed blocks, and waits for them. */
+  private final ReentrantLock makingRoom = new ReentrantLock(true);
 
   private final AtomicLong liveBytes = new AtomicLong();
   private final AtomicLong peakBytes = new AtomicLong();
@@ -75,16 +80,34 @@ public final class Pool {
   /** Tries again after each further way of making room, the cheapest first. */
   Block persistently(long size, LongFunction<Block> allocate) {
     Block block = size < LARGEST ? allocate.apply(size) : null;
-    for (int attempt = 0; block == null && attempt < 3 && size <= freeAndTotal()[1]; attempt++) {
-      if (attempt == 2) {
+    if (block != null || size > freeAndTotal()[1]) {
+      return block;
+    }
+    makingRoom.lock();
+    try {
+      block = afterClosedArrays(size, allocate);
+      if (block == null) {
         Lifetime.collect();
+        block = afterClosedArrays(size, allocate);
       }
+      return block;
+    } finally {
+      makingRoom.unlock();
+    }
+  }
+
+  /** Other threads may take what has been freed, and close it again, so it tries several times. */
+  private Block afterClosedArrays(long size, LongFunction<Block> allocate) {
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       small.empty(attempt > 0);
       large.empty(attempt > 0);
       driver.trim();
-      block = allocate.apply(size);
+      Block block = allocate.apply(size);
+      if (block != null || (attempt > 0 && freeAndTotal()[0] + pooledBytes() < size)) {
+        return block;
+      }
     }
-    return block;
+    return null;
   }
 
   /** Returns null if the host has no room. */
