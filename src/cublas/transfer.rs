@@ -1,6 +1,6 @@
 //! The host's side of a vector or matrix copy. JCublas, the first API, compiles this file too.
 
-use jcuda_bind::copy::{Placed, Takes};
+use jcuda_bind::copy::{Far, Location, Placed, Takes};
 use jcuda_bind::prelude::*;
 
 /// cuBLAS refuses a negative size before it touches anything.
@@ -25,7 +25,7 @@ pub fn beside<I: Into<i64>>(device: &Device, height: I, elem_size: I, ld: I) -> 
     let (height, ld) = (size(height), size(ld));
     match ld.checked_mul(size(elem_size)) {
         Some(pitch) if ld >= height && pitch > 0 => {
-            Takes::PinnedBeside { address: device.0.0, pitch }
+            Takes::Beside(Far::new(Location::Device(device.0.0), Some(pitch)))
         }
         _ => Takes::OrdinaryMemory,
     }

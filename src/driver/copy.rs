@@ -1,8 +1,10 @@
 //! Copies: linear, to and from CUDA arrays, 2D and 3D.
 
 use super::prelude::*;
-use jcuda_bind::copy::{Direction, Ends, Placed, Takes, linear, pitched};
+use jcuda_bind::copy::{Direction, Ends, Far, Location, Placed, Takes, linear, pitched};
 use jcuda_bind::cuda::driver::{CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST};
+
+constants!(i32: CU_MEMORYTYPE_ARRAY = 3, CU_MEMORYTYPE_UNIFIED = 4);
 
 structs! { "jcuda/driver";
     CUDA_MEMCPY2D {
@@ -34,9 +36,12 @@ structs! { "jcuda/driver";
 
 /// The shape of a copy that a struct describes.
 macro_rules! described {
-    ($takes:ident) => {
+    () => {
+        pitched(|(copy, ..)| ends_of(copy), |(copy, ..), end, at| copy.value.repack(end, at))
+    };
+    (between peers) => {
         pitched(
-            |(copy, ..)| copy.ends(Takes::$takes),
+            |(copy, ..)| copy.ends(Takes::OrdinaryMemory),
             |(copy, ..), end, at| copy.value.repack(end, at),
         )
     };
@@ -87,25 +92,86 @@ natives! {
         => copy(linear(|(to, ..)| Ends::download(to, Takes::PinnedMemory)));
 
     cuMemcpy2D = cuMemcpy2D_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now])
-        => copy(described!(AnyMemory));
+        => copy(described!());
     cuMemcpy2DUnaligned = cuMemcpy2DUnaligned_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[Timing::Now])
-        => copy(described!(AnyMemory));
+        => copy(described!());
     cuMemcpy3D = cuMemcpy3D_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[Timing::Now])
-        => copy(described!(AnyMemory));
+        => copy(described!());
     cuMemcpy3DPeer(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[Timing::Now])
-        => copy(described!(OrdinaryMemory));
+        => copy(described!(between peers));
     cuMemcpy2DAsync = cuMemcpy2DAsync_v2(pCopy: WithPointers<CUDA_MEMCPY2D>[hStream],
         hStream: Queue<CUstream>)
-        => copy(described!(AnyMemory));
+        => copy(described!());
     cuMemcpy3DAsync = cuMemcpy3DAsync_v2(pCopy: WithPointers<CUDA_MEMCPY3D>[hStream],
         hStream: Queue<CUstream>)
-        => copy(described!(AnyMemory));
+        => copy(described!());
     cuMemcpy3DPeerAsync(pCopy: WithPointers<CUDA_MEMCPY3D_PEER>[hStream], hStream: Queue<CUstream>)
-        => copy(described!(OrdinaryMemory));
+        => copy(described!(between peers));
 }
 
 fn beside(device: &CUdeviceptr) -> Takes {
-    Takes::pinned_beside(device.0 as usize)
+    Takes::Beside(Far::new(Location::Device(device.0 as usize), None))
+}
+
+/// A struct with two sides, of which either may be Java memory.
+trait Described {
+    /// The side that Java memory is copied to or from. If it is on the host, its address is 0.
+    fn far(&self, direction: Direction) -> Option<Far>;
+}
+
+fn ends_of<'r>(copy: &'r mut WithPointers<impl Described>) -> Ends<'r> {
+    let [to, from] = [Direction::Upload, Direction::Download].map(|way| copy.value.far(way));
+    copy.ends(Takes::PinnedMemory).beside(|direction, _, on_host| {
+        let far = if direction == Direction::Upload { to } else { from }?;
+        match far.location {
+            Location::Host(_) => Some(Far { location: Location::Host(on_host?), ..far }),
+            _ => Some(far),
+        }
+    })
+}
+
+fn side(memory_type: i32, device: CUdeviceptr, array: CUarray, pitch: usize) -> Option<Far> {
+    let location = match memory_type {
+        CU_MEMORYTYPE_HOST => Location::Host(0),
+        CU_MEMORYTYPE_DEVICE => Location::Device(device.0 as usize),
+        CU_MEMORYTYPE_UNIFIED => Location::Unified(device.0 as usize),
+        CU_MEMORYTYPE_ARRAY => Location::Array(array.opaque()),
+        _ => return None,
+    };
+    Some(Far::new(location, Some(pitch)))
+}
+
+impl Described for CUDA_MEMCPY2D {
+    fn far(&self, direction: Direction) -> Option<Far> {
+        Some(match direction {
+            Direction::Upload => Far {
+                origin: [self.dstXInBytes, self.dstY, 0],
+                ..side(self.dstMemoryType, self.dstDevice, self.dstArray, self.dstPitch)?
+            },
+            Direction::Download => Far {
+                origin: [self.srcXInBytes, self.srcY, 0],
+                ..side(self.srcMemoryType, self.srcDevice, self.srcArray, self.srcPitch)?
+            },
+        })
+    }
+}
+
+impl Described for CUDA_MEMCPY3D {
+    fn far(&self, direction: Direction) -> Option<Far> {
+        Some(match direction {
+            _ if self.srcLOD != 0 || self.dstLOD != 0 => return None,
+            Direction::Upload => Far {
+                origin: [self.dstXInBytes, self.dstY, self.dstZ],
+                rows_per_slice: self.dstHeight,
+                ..side(self.dstMemoryType, self.dstDevice.0, self.dstArray.0, self.dstPitch)?
+            },
+            Direction::Download => Far {
+                origin: [self.srcXInBytes, self.srcY, self.srcZ],
+                rows_per_slice: self.srcHeight,
+                ..side(self.srcMemoryType, self.srcDevice.0, self.srcArray.0, self.srcPitch)?
+            },
+        })
+    }
 }
 
 /// CUDA looks at a host member only if the side's memory type says so.
@@ -142,11 +208,9 @@ pointers_of_3d!(CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER);
 
 /// Sets the members of one side of a copy to where its bytes have been placed.
 macro_rules! place {
-    ($copy:ident, $at:ident: $kind:ident, $host:ident, $device:ident, $pitch:ident,
+    ($copy:ident, $at:ident: $host:ident, $pitch:ident,
      [$($origin:ident),*] $(, $height:ident)?) => {{
-        $copy.$kind = if $at.is_on_device { CU_MEMORYTYPE_DEVICE } else { CU_MEMORYTYPE_HOST };
         $copy.$host = $at.into();
-        $copy.$device = CUdeviceptr($at.address as u64).into();
         if let Some(packing) = $at.packing {
             $copy.$pitch = packing.pitch;
             $($copy.$origin = 0;)*
@@ -158,13 +222,12 @@ macro_rules! place {
 macro_rules! repacking {
     ($($copy:ty: $($src_z:ident $src_height:ident $dst_z:ident $dst_height:ident)?;)*) => {$(
         impl $copy {
-            #[allow(clippy::useless_conversion)]
             fn repack(&mut self, end: Direction, at: Placed) {
                 match end {
-                    Direction::Upload => place!(self, at: srcMemoryType, srcHost, srcDevice,
-                        srcPitch, [srcXInBytes, srcY $(, $src_z)?] $(, $src_height)?),
-                    Direction::Download => place!(self, at: dstMemoryType, dstHost, dstDevice,
-                        dstPitch, [dstXInBytes, dstY $(, $dst_z)?] $(, $dst_height)?),
+                    Direction::Upload => place!(self, at: srcHost, srcPitch,
+                        [srcXInBytes, srcY $(, $src_z)?] $(, $src_height)?),
+                    Direction::Download => place!(self, at: dstHost, dstPitch,
+                        [dstXInBytes, dstY $(, $dst_z)?] $(, $dst_height)?),
                 }
             }
         }

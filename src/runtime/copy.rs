@@ -3,7 +3,7 @@
 use super::array::{Unit, cudaExtent, unit_of};
 use super::memory::PitchedInput;
 use super::prelude::*;
-use jcuda_bind::copy::{Direction, Ends, HostEnd, Placed, Takes, linear, pitched};
+use jcuda_bind::copy::{Direction, Ends, Far, HostEnd, Location, Placed, Takes, linear, pitched};
 use jcuda_bind::cuda::RUNTIME;
 use jcuda_bind::cuda::driver::RelaxedCapture;
 
@@ -27,19 +27,27 @@ type Stream<'a> = Queue<'a, cudaStream_t>;
 const STREAM_0: cudaStream_t = cudaStream_t(0);
 
 /// The shape of a copy whose arguments match the pattern. It names the ends that may be on the
-/// host, each with its pitch if it has one, and the kind.
+/// host, each with its pitch if it has one, the CUDA array with the place in it, and the kind.
 macro_rules! copying {
     ($args:pat => $(to $to:ident $($to_pitch:ident)?,)? $(from $from:ident $($from_pitch:ident)?,)?
-     by $kind:ident) => {
+     $(in $array:ident at $x:ident $y:ident,)? by $kind:ident) => {
         pitched(
-            |$args| ends(None$(.or(Some($to as _)))?, None$(.or(Some($from as _)))?, *$kind),
-            |$args, end, at| {
-                tell($kind, at);
-                match (end, at.packing) {
-                    $($((Direction::Download, Some(packing)) => *$to_pitch = packing.pitch,)?)?
-                    $($((Direction::Upload, Some(packing)) => *$from_pitch = packing.pitch,)?)?
-                    _ => {}
-                }
+            #[allow(unused_variables)]
+            |$args| {
+                let pitches = [None$($(.or(Some(*$to_pitch)))?)?, None$($(.or(Some(*$from_pitch)))?)?];
+                let array = None$(.or(Some(in_array(*$array, [*$x, *$y, 0]))))?;
+                ends(None$(.or(Some($to as _)))?, None$(.or(Some($from as _)))?, *$kind).beside(
+                    |direction, _, address| {
+                        let pitch = pitches[usize::from(direction == Direction::Download)];
+                        array.or_else(|| Some(Far::new(location(address?, *$kind), pitch)))
+                    },
+                )
+            },
+            #[allow(unused_variables)]
+            |$args, end, at| match (end, at.packing) {
+                $($((Direction::Download, Some(packing)) => *$to_pitch = packing.pitch,)?)?
+                $($((Direction::Upload, Some(packing)) => *$from_pitch = packing.pitch,)?)?
+                _ => {}
             },
         )
     };
@@ -81,10 +89,12 @@ natives! {
     cudaMemcpy2DToArray(dst: cudaArray, wOffset: usize, hOffset: usize,
         src: HostIn[rows(spitch, width, height)], spitch: usize, width: usize, height: usize,
         kind: i32)
-        => copy(copying!((.., src, spitch, _, _, kind) => from src spitch, by kind));
+        => copy(copying!((dst, x, y, src, spitch, _, _, kind)
+            => from src spitch, in dst at x y, by kind));
     cudaMemcpy2DFromArray(dst: HostOut[rows(dpitch, width, height)], dpitch: usize,
         src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize, kind: i32)
-        => copy(copying!((dst, dpitch, .., kind) => to dst dpitch, by kind));
+        => copy(copying!((dst, dpitch, src, x, y, .., kind)
+            => to dst dpitch, in src at x y, by kind));
     cudaMemcpy2DArrayToArray(dst: cudaArray, wOffsetDst: usize, hOffsetDst: usize, src: cudaArray,
         wOffsetSrc: usize, hOffsetSrc: usize, width: usize, height: usize, kind: i32);
     cudaMemcpy2DAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)], dpitch: usize,
@@ -95,16 +105,18 @@ natives! {
     cudaMemcpy2DToArrayAsync(dst: cudaArray, wOffset: usize, hOffset: usize,
         src: HostIn[queued(rows(spitch, width, height), stream)], spitch: usize,
         width: usize, height: usize, kind: i32, stream: Stream)
-        => copy(copying!((.., src, spitch, _, _, kind, _) => from src spitch, by kind));
+        => copy(copying!((dst, x, y, src, spitch, _, _, kind, _)
+            => from src spitch, in dst at x y, by kind));
     cudaMemcpy2DFromArrayAsync(dst: HostOut[queued(rows(dpitch, width, height), stream)],
         dpitch: usize, src: cudaArray, wOffset: usize, hOffset: usize, width: usize, height: usize,
         kind: i32, stream: Stream)
-        => copy(copying!((dst, dpitch, .., kind, _) => to dst dpitch, by kind));
+        => copy(copying!((dst, dpitch, src, x, y, .., kind, _)
+            => to dst dpitch, in src at x y, by kind));
 
     cudaMemcpy3D(p: WithPointers<cudaMemcpy3DParms>[Timing::Now])
-        => copy(pitched(|(p,)| ends_of_3d(p), |(p,), end, at| repack_3d(&mut p.value, end, at)));
+        => copy(pitched(|(p,)| ends_of_3d(p), |(p,), end, at| p.value.repack(end, at)));
     cudaMemcpy3DAsync(p: WithPointers<cudaMemcpy3DParms>[stream], stream: Stream)
-        => copy(pitched(|(p, _)| ends_of_3d(p), |(p, _), end, at| repack_3d(&mut p.value, end, at)));
+        => copy(pitched(|(p, _)| ends_of_3d(p), |(p, _), end, at| p.value.repack(end, at)));
     cudaMemcpy3DPeer(p: WithPointers<cudaMemcpy3DPeerParms>[STREAM_0])
         => copy(pitched(|(p,)| p.ends(Takes::OrdinaryMemory), |(p,), end, at| p.value.repack(end, at)));
     cudaMemcpy3DPeerAsync(p: WithPointers<cudaMemcpy3DPeerParms>[stream], stream: Stream)
@@ -132,7 +144,7 @@ fn ends<'r>(
         cudaMemcpyHostToHost => to.is_some() && from.is_some(),
         _ => kind == cudaMemcpyDefault,
     };
-    let takes = if is_right { Takes::AnyMemory } else { Takes::OrdinaryMemory };
+    let takes = if is_right { Takes::PinnedMemory } else { Takes::OrdinaryMemory };
     // Freeing nothing is NVIDIA's way to have the runtime make its context current.
     let enter = || (RelaxedCapture::begin(), cudaFree(Opaque(0))).1;
     Ends { to, from, takes, enter }
@@ -142,22 +154,42 @@ fn between_peers<'r>(to: &'r mut HostOut, from: &'r mut HostIn) -> Ends<'r> {
     Ends::new(Some(to), Some(from), Takes::OrdinaryMemory)
 }
 
-/// With this kind the runtime sees for itself that an end has moved to the device.
-fn tell(kind: &mut i32, at: Placed) {
-    if at.is_on_device {
-        *kind = cudaMemcpyDefault;
+/// Where the kind says that the end is which is not Java memory.
+#[allow(non_upper_case_globals)]
+fn location(address: usize, kind: i32) -> Location {
+    match kind {
+        cudaMemcpyHostToHost => Location::Host(address),
+        cudaMemcpyDefault => Location::Unified(address),
+        _ => Location::Device(address),
     }
 }
 
-fn ends_of_3d<'r>(copy: &'r mut WithPointers<cudaMemcpy3DParms>) -> Ends<'r> {
-    let kind = copy.value.kind;
-    let Ends { to, from, .. } = copy.ends(Takes::AnyMemory);
-    ends(to, from, kind)
+fn in_array(array: cudaArray, origin: [usize; 3]) -> Far {
+    Far { origin, ..Far::new(Location::Array(array.opaque()), None) }
 }
 
-fn repack_3d(copy: &mut cudaMemcpy3DParms, end: Direction, at: Placed) {
-    tell(&mut copy.kind, at);
-    copy.repack(end, at);
+fn ends_of_3d<'r>(copy: &'r mut WithPointers<cudaMemcpy3DParms>) -> Ends<'r> {
+    let p = copy.value;
+    let Ends { to, from, .. } = copy.ends(Takes::PinnedMemory);
+    ends(to, from, p.kind).beside(|direction, java, address| {
+        let (near_array, array, cudaPos { x, y, z }, rows) = match direction {
+            Direction::Upload => (p.srcArray, p.dstArray, p.dstPos, p.dstPtr.0),
+            Direction::Download => (p.dstArray, p.srcArray, p.srcPos, p.srcPtr.0),
+        };
+        // A side is either an array or a pointer. In an array, x counts elements.
+        match (near_array.0, array.0, address.filter(|&address| address != 0)) {
+            (0, 0, Some(address)) => Some(Far {
+                origin: [x, y, z],
+                rows_per_slice: rows.ysize,
+                ..Far::new(location(address, p.kind), Some(rows.pitch))
+            }),
+            (0, 1.., None) if p.kind != cudaMemcpyHostToHost => {
+                let element = java.width().checked_div(p.extent.width)?;
+                Some(in_array(array, [x.checked_mul(element)?, y, z]))
+            }
+            _ => None,
+        }
+    })
 }
 
 /// The span of one side of a 3D copy, which matters if it is Java memory. When the other side is a CUDA array,

@@ -42,6 +42,12 @@ def _arguments() -> argparse.Namespace:
         add(f"--{option}", type=_some_of(choices), help=f"some of {', '.join(choices)}")
     add("--rounds", type=int, default=3, help="how many sets of fresh processes (default: 3)")
     add("--natives", type=Path, help="the folder of our natives (default: build them)")
+    add(
+        "--release",
+        type=Path,
+        metavar="DIR",
+        help="an earlier release's natives, to compare copies",
+    )
     add("--out", type=Path, default=layout.TARGET / "bench/results", help="where results go")
     add("--test-driver", action="store_true", help="measure the layers' own cost, with no GPU")
     add("--build-only", action="store_true", help="compile the contenders, and stop")
@@ -97,16 +103,21 @@ def _measure(arguments: argparse.Namespace, built: kit.Kit) -> None:
         ["c", "natives", *plan.JCUDA] if simulated else list(plan.TITLES)
     )
     notes = [_hardware(simulated), f"JDK {kit.java_version(built.jdk)} with G1"]
-    if "ffm" in contenders and built.ffm_jdk:
-        notes.append(f"FFM runs on JDK {kit.java_version(built.ffm_jdk)}")
-    elif "ffm" in contenders:
-        contenders.remove("ffm")
-        notes.append(f"FFM was skipped: no JDK {kit.JAVA_FOR_FFM} was found (set JAVA_HOME_25)")
+    skipped = set() if arguments.release else {"release"}
+    if built.ffm_jdk:
+        notes.append(
+            f"FFM and the columns for Java 25 run on JDK {kit.java_version(built.ffm_jdk)}"
+        )
+    else:
+        skipped |= {*plan.ON_JAVA_25}
+        notes.append(f"No JDK {kit.JAVA_FOR_FFM} was found for FFM and copies (set JAVA_HOME_25)")
+    contenders = [name for name in contenders if name not in skipped]
     if CUBLAS not in os.environ:
         notes.append(f"cuBLAS was skipped: {CUBLAS} does not name its file")
     notes += [f"{name}={value}" for name, value in os.environ.items() if name.startswith("JCUDA_")]
 
-    launcher = Launcher(built, _our_natives(arguments), _test_driver() if simulated else None)
+    driver = _test_driver() if simulated else None
+    launcher = Launcher(built, _our_natives(arguments), driver, arguments.release)
     runner = Runner(launcher, _chosen_trials(arguments, contenders))
     rows = runner.run(arguments.rounds)
     notes += [f"**{plan.TITLES[name]} failed** {why}" for name, why in runner.failures.items()]

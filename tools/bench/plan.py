@@ -13,12 +13,18 @@ TITLES = {
     "c": "Plain C",
     "pageable": "C, pageable",
     "stock": "Stock",
+    "release": "Earlier release",
     "natives": "Natives alone",
     "ours": "jcuda-rs",
+    "stock25": "Stock, Java 25",
+    "ours25": "jcuda-rs, Java 25",
     "javacpp": "JavaCPP",
     "ffm": "FFM",
 }
 JCUDA = ("stock", "ours")
+ON_JAVA_25 = ("stock25", "ours25", "ffm")
+# Copies differ by the Java version, since G1 lets an array be pinned from Java 22 on.
+COPIERS = ("stock", "release", "ours", "stock25", "ours25")
 MAIN = ("c", *JCUDA, "javacpp", "ffm")
 
 GROUPS = {
@@ -29,12 +35,14 @@ GROUPS = {
     "calls": "Calls with no arrays",
     "callback": "Stream callbacks",
     "floats": "Copies of float[]",
+    "means": "Copies of float[], mean times",
     "bytes": "Copies of byte[]",
     "direct": "Copies of direct buffers",
     "runtime": "Copies of float[] by cudaMemcpy",
     "spaced": "Copies of float[] a millisecond apart",
-    "shapes": "Copies of float[] in other shapes",
+    "shapes": "Copies of float[] in other shapes, mean times",
     "company": "Copies of float[] beside other threads",
+    "cpu": "Processor time of an upload and a download of float[]",
     "busy": "Copies of float[] beside twice as many busy threads as cores",
     "two-cores": "With the process held to two cores",
     "pause": "Another thread's longest pause while a download waits behind a 1 s kernel",
@@ -53,7 +61,8 @@ class Target:
 
 NO_SLOWER = Target("time/stock", 1.1)
 NEAR_STOCK = Target("time/stock", 1.25)
-WITH_NO_SPARE_CORE = Target("time/stock", 1.6)
+NEAR_RELEASE = Target("time/release", 1.1)
+NEAR_STOCK_ON_25 = Target("time25/stock", 1.2)
 SHORT_PAUSE = Target("milliseconds", 25)
 SHAPES = {
     "queued": "asynchronous",
@@ -180,10 +189,13 @@ def _calls() -> Iterator[Trial]:
 
 
 def _copy_targets(size: int) -> tuple[Target, ...]:
-    if size < 4 * MIB:
-        return (NEAR_STOCK,)
-    of_pinned = (Target("rate/c", 0.5),) if size == 16 * MIB else ()
-    return Target("rate/stock", 1.8), *of_pinned
+    return NEAR_STOCK if size < 4 * MIB else NEAR_RELEASE, NEAR_STOCK_ON_25
+
+
+def _floats(size: int) -> Trial:
+    trial = _copy("floats", "driver", "floats", size, tuple(TITLES))
+    limit = {16 * MIB: 1.9, 256 * MIB: 1.5}.get(size)
+    return replace(trial, targets=(*trial.targets, Target("time25/c", limit))) if limit else trial
 
 
 def _copy(group: str, api: str, data: str, size: int, contenders: tuple[str, ...]) -> Trial:
@@ -207,8 +219,8 @@ def _case(group: str, title: str, name: str, size: int, detail: str = "") -> Tri
         group,
         f"{size_name(size)}, {title}",
         request,
-        JCUDA,
-        targets=(NEAR_STOCK,),
+        COPIERS,
+        targets=_copy_targets(size),
         passes=2,
         millis=10,
         warm_up=f"1 {request}",
@@ -222,10 +234,9 @@ def _shapes() -> Iterator[Trial]:
         for size in (2 * MIB, 4 * MIB, 16 * MIB, 64 * MIB):
             trial = _case("shapes", title, "shape", size, shape)
             linear = f"copy {size} driver floats"
-            yield replace(
-                trial, contenders=("c", *JCUDA), targets=_copy_targets(size), yardstick=linear
-            )
+            yield replace(trial, contenders=("c", *COPIERS), yardstick=linear)
     yield _case("shapes", "256 B of each 16 KiB", "shape", MIB, "columns")
+    yield _case("shapes", "through one buffer", "shape", 256 * MIB, "foreign")
     for shape, other in (("to_pinned", "pinned memory"), ("to_array", "another array")):
         trial = _case("shapes", "on the host", "shape", 64 * MIB, shape)
         yield replace(trial, directions=(f"to {other}", f"from {other}"))
@@ -237,49 +248,47 @@ def _company() -> Iterator[Trial]:
     yield replace(pause, targets=(SHORT_PAUSE,), is_rate=False)
     yield replace(_case("company", "beside 10 ms kernels", "beside", 256 * MIB), passes=1)
     yield replace(_case("company", "each of 64 threads", "crowd", 8 * MIB), passes=1)
-    yield replace(
-        _case("company", "processor time", "cpu", MIB),
-        targets=(Target("time/stock", 2),),
-        passes=1,
-        millis=500,
-        directions=("up and down each millisecond",),
-        is_rate=False,
-    )
+    full = _case("company", "beside a kernel that fills the GPU", "full", 64 * MIB)
+    yield replace(full, targets=(Target("time/stock", 1), Target("time25/stock", 1)))
+
+
+def _processor_times() -> Iterator[Trial]:
+    for size in (MIB, 4 * MIB, 16 * MIB, 256 * MIB):
+        yield replace(
+            _case("cpu", "up and down", "cpu", size),
+            targets=(Target("time/stock", 2), Target("time25/stock", 2)),
+            passes=1,
+            millis=300,
+            directions=("at most each millisecond",),
+            is_rate=False,
+        )
 
 
 def _busy() -> Iterator[Trial]:
     for size in (256 * KIB, MIB, 4 * MIB, 64 * MIB):
-        for figure in ("median", "mean"):
-            trial = _case("busy", figure, "busy", size, figure)
-            yield replace(
-                trial,
-                targets=(WITH_NO_SPARE_CORE,),
-                passes=1,
-                millis=500 if size > 4 * MIB else 100,
-                warm_up="",
-            )
+        trial = _case("busy", "mean", "busy", size)
+        yield replace(trial, passes=1, millis=250 if size > 4 * MIB else 100, warm_up="")
 
 
 def trials() -> list[Trial]:
-    floats = [_copy("floats", "driver", "floats", size, tuple(TITLES)) for size in SWEEP]
-    bytes_ = [_copy("bytes", "driver", "bytes", size, ("c", *JCUDA)) for size in SWEEP]
+    floats = [_floats(size) for size in SWEEP]
+    means = [_case("means", "linear", "mean", size) for size in SWEEP if size >= 4 * KIB]
+    bytes_ = [_copy("bytes", "driver", "bytes", size, ("c", *COPIERS)) for size in SWEEP]
     two_cores = [
         replace(
             trial,
             group="two-cores",
             title=f"{trial.title}, busy" if trial.group == "busy" else trial.title,
-            contenders=JCUDA,
-            targets=(WITH_NO_SPARE_CORE if trial.copy_size else NO_SLOWER,),
+            contenders=COPIERS if trial.copy_size else JCUDA,
         )
-        for trial in (*_calls(), *floats, *bytes_, *_busy())
+        for trial in (*_calls(), *means, *_busy())
     ]
     spaced = [
         replace(
             trial,
             group="spaced",
             request=f"spaced {trial.copy_size}",
-            contenders=JCUDA,
-            targets=(NEAR_STOCK,),
+            contenders=COPIERS,
             millis=20,
         )
         for trial in floats
@@ -320,12 +329,14 @@ def trials() -> list[Trial]:
             warm_up="100 callback",
         ),
         *floats,
+        *means,
         *bytes_,
         *(_copy("direct", "driver", "direct", size, MAIN) for size in FEW_SIZES),
         *(_copy("runtime", "runtime", "floats", size, MAIN) for size in FEW_SIZES),
         *spaced,
         *_shapes(),
         *_company(),
+        *_processor_times(),
         *_busy(),
         *two_cores,
         *pauses,

@@ -21,6 +21,7 @@ COLOURS = {
     "pageable": "#999999",
     "stock": "#0072b2",
     "ours": "#d55e00",
+    "ours25": "#e69f00",
     "javacpp": "#009e73",
     "ffm": "#cc79a7",
 }

@@ -20,7 +20,6 @@ class Measure:
     compute: Callable[[Mapping[str, float]], float]
     value_format: str
     wording: str
-    higher_is_better: bool = False
 
     def of(self, row: Row) -> float | None:
         values = []
@@ -37,10 +36,9 @@ MEASURES = {
     "time/stock": Measure(lambda t: t["ours"] / t["stock"], "{:.2f}", "x stock"),
     "time/ffm": Measure(lambda t: t["ours"] / t["ffm"], "{:.2f}", "x FFM"),
     "time/natives": Measure(lambda t: t["ours"] / t["natives"], "{:.2f}", "x the plain call"),
-    "rate/stock": Measure(
-        lambda t: t["stock"] / t["ours"], "{:.1f}", "x stock's rate", higher_is_better=True
-    ),
-    "rate/c": Measure(lambda t: t["c"] / t["ours"], "{:.0%}", "of pinned", higher_is_better=True),
+    "time/release": Measure(lambda t: t["ours"] / t["release"], "{:.2f}", "x the release"),
+    "time25/stock": Measure(lambda t: t["ours25"] / t["stock25"], "{:.2f}", "x stock on Java 25"),
+    "time25/c": Measure(lambda t: t["ours25"] / t["c"], "{:.2f}", "x pinned on Java 25"),
     "microseconds": Measure(lambda t: t["ours"] / 1e3, "{:.1f}", "us"),
     "milliseconds": Measure(lambda t: t["ours"] / 1e6, "{:.0f}", "ms"),
 }
@@ -76,7 +74,7 @@ def _verdict(row: Row, target: Target) -> str:
     value = measure.of(row)
     if value is None:
         return ""
-    met = value >= target.limit if measure.higher_is_better else value <= target.limit
+    met = value <= target.limit
     shown, limit = map(measure.value_format.format, (value, target.limit))
     return f"{shown} {measure.wording} {'meets' if met else '**misses**'} {limit}"
 

@@ -17,9 +17,9 @@ from pathlib import Path
 from tools.build.layout import report
 
 from .kit import Kit
+from .plan import ON_JAVA_25
 
 C_MEMORY = {"c": "pinned", "pageable": "pageable"}
-OURS = ("natives", "ours")
 # Room for an array of each size, and a young generation that fills many times a second.
 SERVING_HEAP = ("-Xms3g", "-Xmx3g", "-Xmn128m")
 
@@ -33,6 +33,7 @@ class Launcher:
     kit: Kit
     natives: Path
     test_driver: Path | None
+    release: Path | None
 
     def start(self, contender: str, mode: str, cores: Sequence[int]) -> subprocess.Popen[str]:
         backend = "test-driver" if self.test_driver else "gpu"
@@ -63,14 +64,16 @@ class Launcher:
         folder = self.kit.folder
         if contender in C_MEMORY:
             return [str(folder / "plain"), C_MEMORY[contender]]
-        jdk = self.kit.ffm_jdk if contender == "ffm" else self.kit.jdk
-        own_classes = f"{folder}/own:" if contender == "ours" else ""
+        jdk = self.kit.ffm_jdk if contender in ON_JAVA_25 else self.kit.jdk
+        name = contender.removesuffix("25")
+        natives = {"natives": self.natives, "ours": self.natives, "release": self.release}
+        own_classes = f"{folder}/own:" if name == "ours" else ""
         return [
             f"{jdk}/bin/java",
             "-XX:+UseG1GC",
             *(SERVING_HEAP if mode == "serve" else ()),
             "--enable-native-access=ALL-UNNAMED",
-            f"-Djava.library.path={self.natives if contender in OURS else folder / contender}",
+            f"-Djava.library.path={natives.get(name, folder / name)}",
             *(
                 "-cp",
                 f"{own_classes}{folder}/classes:{folder}/jars/*",

@@ -12,13 +12,11 @@ pub enum Setting {
     /// Where one of NVIDIA's libraries is.
     Library(Entry),
     CopyThreads,
-    CopyRelay,
     Debug,
     Eager,
 }
 
-const GENERAL: [Setting; 4] =
-    [Setting::CopyThreads, Setting::CopyRelay, Setting::Debug, Setting::Eager];
+const GENERAL: [Setting; 3] = [Setting::CopyThreads, Setting::Debug, Setting::Eager];
 
 static PROPERTIES: OnceCell<Vec<(Setting, String)>> = OnceCell::new();
 static DEBUG: AtomicBool = AtomicBool::new(false);
@@ -28,7 +26,6 @@ impl Setting {
         match self {
             Self::Library(Entry(key)) => format!("jcuda.{key}.library"),
             Self::CopyThreads => "jcuda.copy.threads".into(),
-            Self::CopyRelay => "jcuda.copy.relay".into(),
             Self::Debug => "jcuda.debug".into(),
             Self::Eager => "jcuda.eager".into(),
         }

@@ -17,7 +17,7 @@ functions! { DRIVER;
     pub fn cuCtxGetCurrent(context: &mut Opaque);
     pub fn cuCtxPushCurrent = cuCtxPushCurrent_v2(context: Opaque);
     pub fn cuCtxPopCurrent = cuCtxPopCurrent_v2(context: &mut Opaque);
-    fn cuStreamGetCtx(stream: Opaque, context: &mut Opaque);
+    pub fn cuStreamGetCtx(stream: Opaque, context: &mut Opaque);
     pub fn cuCtxGetId(context: Opaque, id: &mut u64);
     pub fn cuCtxGetDevice(device: &mut i32);
     pub fn cuFuncGetName(name: &mut CudaText, function: Opaque);
@@ -167,7 +167,10 @@ pub fn wait_for(stream: Opaque) -> Result {
 }
 
 /// Asks for attributes of an address. Each answer fills the low bytes of a zeroed word.
-fn attributes_of<const N: usize>(address: usize, mut attributes: [i32; N]) -> Result<[usize; N]> {
+pub(super) fn attributes_of<const N: usize>(
+    address: usize,
+    mut attributes: [i32; N],
+) -> Result<[usize; N]> {
     let mut words = [0; N];
     let mut places = words.each_mut().map(|word| Opaque(&raw mut *word as usize));
     #[allow(unsafe_code)]

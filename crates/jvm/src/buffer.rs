@@ -6,7 +6,7 @@ use jni::sys::jobject;
 
 use super::array::index;
 use super::bulk::Run;
-use super::{Array, Class, Element, Field, Global, Hint, Jvm, Method, Obj, Object, Ref, class};
+use super::{Array, Class, Element, Field, Global, Jvm, Method, Obj, Object, Pinned, Ref, class};
 use crate::java_class;
 use jcuda_base::error::Result;
 
@@ -182,13 +182,6 @@ impl LocalBytes<'_> {
         Self { store: Store::Direct(address), len, elements: ElementType::of::<u8>() }
     }
 
-    pub fn hint(&self) -> Option<Hint> {
-        match &self.store {
-            Store::Heap(array, _) => Hint::of_elements(array),
-            Store::Direct(address) => Some(Hint::at(*address)),
-        }
-    }
-
     /// Whether both are the same array, or both are direct.
     pub fn may_share_with(&self, other: &LocalBytes) -> bool {
         match (&self.store, &other.store) {
@@ -232,6 +225,15 @@ impl<H: Holder> Bytes<H> {
         match self.store {
             Store::Heap(..) => None,
             Store::Direct(address) => Some(address),
+        }
+    }
+
+    /// Gives nothing for an array whose pin could hold the collector up.
+    pub fn pin<'a>(&'a self, jvm: Jvm<'a>) -> Option<Pinned<'a>> {
+        match &self.store {
+            // SAFETY: the holder keeps a primitive array alive.
+            Store::Heap(array, _) => unsafe { Pinned::if_harmless(jvm, array.array()) },
+            Store::Direct(address) => Some(Pinned::direct(*address)),
         }
     }
 

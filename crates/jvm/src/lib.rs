@@ -1,7 +1,7 @@
 //! The only crate that speaks JNI. It knows nothing of CUDA.
 //!
 //! It calls the raw function table: a VM transition is the whole cost of a native, and the safe
-//! API of the `jni` crate adds an exception check to each. Nothing here holds an array critical.
+//! API of the `jni` crate adds an exception check to each. Only `pin` holds an array critical.
 #![allow(unsafe_code)]
 
 /// Calls a function of the JNI table. The caller is in an `unsafe` block and gives the reason.
@@ -17,9 +17,9 @@ mod buffer;
 mod bulk;
 mod class;
 mod exit;
-mod hint;
 mod member;
 mod object;
+mod pin;
 mod properties;
 mod string;
 pub mod thread;
@@ -31,9 +31,9 @@ pub use class::{
     Class, ClassCache, Extends, JavaString, Object, Reference, define_class, find_or_define,
     keep_loaded,
 };
-pub use hint::Hint;
 pub use member::{Absent, Field, Method, Ref, StaticMethod, Type};
 pub use object::{Global, JavaChar, JniType, Obj, Passed};
+pub use pin::Pinned;
 
 use std::marker::PhantomData;
 

@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::marker::PhantomData;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
+use std::time::Duration;
 
 use jni::sys::{JNI_OK, JNI_VERSION_1_6, JavaVM, JavaVMAttachArgs};
 
@@ -121,7 +122,7 @@ pub fn enter_afresh(callback: impl FnOnce(Jvm)) {
     });
 }
 
-/// Attaches one of our own threads, which never ends, as a daemon. The JVM's exit does not wait.
+/// Attaches one of our own threads as a daemon. The JVM's exit does not wait.
 pub fn attach_worker(name: &CStr) -> Option<Jvm<'static>> {
     let guard = JvmGuard::begin()?;
     guard.if_attached().or_else(|| guard.attach(name))
@@ -137,6 +138,12 @@ impl Thread {
     }
 }
 
+static PARK: StaticMethod<LockSupport, (), ()> = StaticMethod::new("park");
+static PARK_FOR: StaticMethod<LockSupport, (i64,), ()> = StaticMethod::new("parkNanos");
+static UNPARK: StaticMethod<LockSupport, (Ref<Thread>,), ()> = StaticMethod::new("unpark");
+/// An interrupt that stayed set would end every later sleep at once.
+static CLEAR_INTERRUPT: StaticMethod<Thread, (), bool> = StaticMethod::new("interrupted");
+
 /// A thread that sleeps in Java. An exiting JVM waits 300 ms for any that sleeps in native code.
 pub struct Sleeper(Global<Thread>);
 
@@ -145,16 +152,25 @@ impl Sleeper {
         Thread::current(jvm)?.to_global().map(Self)
     }
 
+    /// Looks up all that sleeping and waking need, which can fail later if the heap is full.
+    pub fn prepare(jvm: Jvm) -> Result {
+        UNPARK.call(jvm, (Some(&Thread::current(jvm)?),))?;
+        PARK.call(jvm, ())?;
+        PARK_FOR.call(jvm, (0,))?;
+        CLEAR_INTERRUPT.call(jvm, ()).map(drop)
+    }
+
     /// Sleeps until the thread is woken, or for no reason.
     pub fn sleep(jvm: Jvm) {
-        static PARK: StaticMethod<LockSupport, (), ()> = StaticMethod::new("park");
-        // An interrupt that stayed set would end every later sleep at once.
-        static CLEAR_INTERRUPT: StaticMethod<Thread, (), bool> = StaticMethod::new("interrupted");
         jvm.clear_exception(PARK.call(jvm, ()).and_then(|()| CLEAR_INTERRUPT.call(jvm, ())));
     }
 
+    pub fn sleep_for(jvm: Jvm, longest: Duration) {
+        let slept = PARK_FOR.call(jvm, (longest.as_nanos() as i64,));
+        jvm.clear_exception(slept.and_then(|()| CLEAR_INTERRUPT.call(jvm, ())));
+    }
+
     pub fn wake(&self, jvm: Jvm) {
-        static UNPARK: StaticMethod<LockSupport, (Ref<Thread>,), ()> = StaticMethod::new("unpark");
         jvm.clear_exception(UNPARK.call(jvm, (Some(&self.0.on(jvm)),)));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::pointer::Memory;
 use super::table::Table;
 use super::{Access, ObjectArg, Param, Pointer, Succeeded, Target, Timing};
-use crate::copy::{HostEnd, JavaEnd, keep_until_read};
+use crate::copy::{HostEnd, JavaEnd, LARGEST_KEPT, keep_until_read};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, PointerAttributes};
 use crate::error::Result;
@@ -102,6 +102,13 @@ impl<'a, const READ: bool, const WRITTEN: bool> Host<'a, READ, WRITTEN> {
         }
     }
 
+    /// Whether it is a pageable buffer on a stream. The collector may free it once the call has
+    /// returned, so CUDA must be done with it by then, as with an array.
+    fn may_be_freed_early(&self) -> bool {
+        matches!(self.access.timing, Timing::Queued(_))
+            && self.java().is_some_and(|java| java.memory.address().is_some() && java.is_pageable())
+    }
+
     fn is_temporary(&self) -> bool {
         match &self.backing {
             Backing::Address(_) => false,
@@ -159,8 +166,10 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ,
     fn finish(&mut self) -> Result {
         self.keep_for_graph()?;
         let is_temporary = self.copy.is_some() || matches!(self.backing, Backing::Table(_));
+        let is_in_place = self.copy.is_none() && self.redirected.is_none();
+        let waits = (WRITTEN && is_temporary) || (is_in_place && self.may_be_freed_early());
         match self.access.timing {
-            Timing::Queued(stream) if WRITTEN && is_temporary => driver::wait_for(stream)?,
+            Timing::Queued(stream) if waits => driver::wait_for(stream)?,
             Timing::Queued(stream) => {
                 self.copy.take().into_iter().for_each(|copy| keep_until_read(copy, stream));
             }
@@ -196,6 +205,14 @@ impl<const READ: bool, const WRITTEN: bool> HostEnd for Host<'_, READ, WRITTEN> 
         }
     }
 
+    fn lasting_address(&self) -> Option<usize> {
+        match &self.backing {
+            Backing::Address(address) => Some(*address),
+            Backing::Memory(memory) => memory.address(),
+            Backing::Table(_) => None,
+        }
+    }
+
     fn ordinary_address(&mut self) -> Result<usize> {
         let Access { span, timing } = self.access;
         let copy = match (&self.backing, &self.copy) {
@@ -206,7 +223,8 @@ impl<const READ: bool, const WRITTEN: bool> HostEnd for Host<'_, READ, WRITTEN> 
             }
             (Backing::Table(table), _) => return Ok(table.address()),
             (Backing::Memory(memory), _) => {
-                if let Some(address) = memory.address() {
+                let is_copied = !WRITTEN && span.end() <= LARGEST_KEPT && self.may_be_freed_early();
+                if let Some(address) = memory.address().filter(|_| !is_copied) {
                     return Ok(address);
                 }
                 let mut copy = Scratch::zeroed(span.end())?;

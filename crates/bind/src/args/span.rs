@@ -101,8 +101,9 @@ impl Span {
         self.size.iter().product()
     }
 
-    pub fn width(&self) -> usize {
-        self.size[0]
+    /// In bytes, rows and slices.
+    pub fn size(&self) -> [usize; 3] {
+        self.size
     }
 
     /// Whether there are bytes, and CUDA would judge their packed form as it judges this one.

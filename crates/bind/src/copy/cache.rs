@@ -1,7 +1,8 @@
-//! Keeps the pinned bytes of an upload out of the cores' private caches, as far as x86-64 has the means.
+//! Stores that pass the caches by, as far as x86-64 has the means.
 //!
 //! The bus must ask a core for every line that it holds. With the lines spread over many cores,
-//! that cut the rate of 16 MiB copies to a half or less.
+//! that cut the rate of 16 MiB uploads to a half or less. And an ordinary store first reads the line
+//! that it overwrites.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
@@ -10,9 +11,8 @@ use std::cell::Cell;
 use crate::error::Result;
 
 const LINE: usize = 64;
-const BAND: usize = 16 << 10;
-
-type Line = [__m128i; LINE / size_of::<__m128i>()];
+const PAGE: usize = 4096;
+const BAND: usize = 4 * PAGE;
 
 /// It stays in the first-level cache between the two passes.
 #[repr(align(64))]
@@ -28,26 +28,45 @@ pub fn fill_bypassing(
     let mut band = IDLE.take().unwrap_or_else(|| Box::new(Band([0; BAND])));
     let result = buffer.chunks_mut(BAND).zip((0..).step_by(BAND)).try_for_each(|(part, start)| {
         let band = &mut band.0[..part.len()];
-        read(start, band).map(|()| stream(band, part))
+        // SAFETY: both have this length, and the fence follows.
+        read(start, band)
+            .map(|()| unsafe { copy_bypassing(part.as_mut_ptr(), band.as_ptr(), band.len()) })
     });
-    // SAFETY: every x86-64 processor has the instruction.
-    unsafe { _mm_sfence() };
+    fence();
     IDLE.set(Some(band));
     result
 }
 
-/// Copies with stores that pass the caches by.
-fn stream(from: &[u8], to: &mut [u8]) {
-    // SAFETY: any bytes are valid vectors.
-    let (head, lines, tail) = unsafe { to.align_to_mut::<Line>() };
-    head.copy_from_slice(&from[..head.len()]);
-    tail.copy_from_slice(&from[from.len() - tail.len()..]);
-    for (to, from) in lines.iter_mut().zip(from[head.len()..].chunks_exact(LINE)) {
-        for (to, from) in to.iter_mut().zip(from.chunks_exact(size_of::<__m128i>())) {
-            // SAFETY: both sides hold one vector, `to` is aligned, and the caller fences.
-            unsafe { _mm_stream_si128(to, _mm_loadu_si128(from.as_ptr().cast())) };
+/// The processor reads ahead only within a page, so this goes through several pages abreast.
+///
+/// # Safety
+/// As for `copy_nonoverlapping`, and `fence` follows before anything else touches the target.
+pub unsafe fn copy_bypassing(to: *mut u8, from: *const u8, len: usize) {
+    let head = to.align_offset(LINE).min(len);
+    let bands = head + (len - head) / BAND * BAND;
+    let lines = len - (len - head) % LINE;
+    let line = |start: usize| {
+        for at in (start..start + LINE).step_by(size_of::<__m128i>()) {
+            // SAFETY: the line lies in both ranges, and is aligned in the target.
+            unsafe { _mm_stream_si128(to.add(at).cast(), _mm_loadu_si128(from.add(at).cast())) };
+        }
+    };
+    for band in (head..bands).step_by(BAND) {
+        for at in (band..band + PAGE).step_by(LINE) {
+            (0..BAND / PAGE).for_each(|page| line(at + page * PAGE));
         }
     }
+    (bands..lines).step_by(LINE).for_each(line);
+    for edge in [0..head, lines..len] {
+        // SAFETY: the edges lie in both ranges.
+        unsafe { to.add(edge.start).copy_from_nonoverlapping(from.add(edge.start), edge.len()) };
+    }
+}
+
+/// Makes the thread's bypassing stores visible before its later ones.
+pub fn fence() {
+    // SAFETY: every x86-64 processor has the instruction.
+    unsafe { _mm_sfence() };
 }
 
 #[cfg(test)]

@@ -1,24 +1,27 @@
 //! The one path of every copy that names Java memory. docs/copies.md gives the reasons.
 //!
-//! The bytes are packed into a place that CUDA copies quickly, and the user's own call is made on
-//! that place. So the stream sees one operation, and errors are those of the plain call. The place
-//! is pinned memory, or device memory for a copy that is too long for that. Only the calling thread
-//! talks to CUDA. If a step of ours fails, the call is made again on ordinary memory.
+//! A long copy is a pipeline: one launch of a graph that carries the bytes while threads move them.
+//! Otherwise the bytes are packed into one buffer, and the user's own call is made on that. Either
+//! way the stream sees one operation. Only the calling thread talks to CUDA. If a step of ours
+//! fails, the user's call is made after all, so errors are those of the plain call.
 
 #[cfg_attr(not(target_arch = "x86_64"), path = "cache/elsewhere.rs")]
 mod cache;
 mod end;
+mod far;
+mod gate;
 mod job;
 mod mover;
 mod pinned;
-mod prefetch;
-mod relay;
+mod pipeline;
 mod source;
 mod staged;
+mod standby;
 mod workers;
 
 pub use self::end::{Direction, Ends, HostEnd, JavaEnd, Placed, Takes};
-pub(crate) use self::source::keep_until_read;
+pub use self::far::{Far, Location};
+pub(crate) use self::source::{LARGEST_KEPT, keep_until_read};
 use crate::args::Cuda;
 use crate::error::Result;
 

@@ -3,22 +3,26 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::job::Job;
-use super::{Direction, JavaEnd, cache, prefetch};
+use super::job::{Division, Job};
+use super::source::HUGE_PAGE;
+use super::{Direction, JavaEnd, cache, workers};
 use crate::args::Span;
 use crate::error::Result;
-use crate::jvm::{Bytes, Global, Hint, Holder, Jvm, Object};
+use crate::jvm::{Bytes, Global, Holder, Jvm, Object};
 
 /// Stays in a core's cache on its way from one array to another.
 const BOUNCE: usize = 16 << 10;
+/// An array is pinned for no more than this many bytes at a time.
+const LONGEST_PIN: usize = 64 << 10;
+const PAGE: usize = 4096;
 
 /// Java memory that any thread can move.
 pub struct Mover {
     bytes: Bytes<Global<Object>>,
     offset: usize,
     span: Span,
-    hint: Option<Hint>,
 }
 
 /// Java memory, the offset of the span in it, and the span.
@@ -41,33 +45,85 @@ fn move_part<H: Holder>(
     })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Manner {
-    Upload,
-    /// It passes the caches by. docs/copies.md has what that gains.
-    LongUpload,
-    Download,
+/// How the bytes are moved. docs/copies.md has what each choice gains.
+#[derive(Clone, Copy)]
+struct Manner {
+    direction: Direction,
+    bypasses_caches: bool,
+    /// Whether the copy is long enough, or has enough rows, to gain from a pin.
+    wants_pin: bool,
 }
 
 impl Manner {
-    const SHORTEST_LONG: usize = 256 << 10;
+    const SHORTEST_BYPASSING_UPLOAD: usize = 2 << 20;
+    const SHORTEST_BYPASSING_DOWNLOAD: usize = 8 << 20;
+    const LEAST_EFFORT_FOR_A_PIN: usize = 128 << 10;
 
-    fn of(direction: Direction, span: &Span) -> Self {
-        match direction {
-            Direction::Upload if span.bytes() >= Self::SHORTEST_LONG => Self::LongUpload,
-            Direction::Upload => Self::Upload,
-            Direction::Download => Self::Download,
-        }
+    fn of(direction: Direction, span: &Span, is_shared: bool) -> Self {
+        let bypasses_caches = match direction {
+            Direction::Upload => is_shared || span.bytes() >= Self::SHORTEST_BYPASSING_UPLOAD,
+            Direction::Download => span.bytes() >= Self::SHORTEST_BYPASSING_DOWNLOAD,
+        };
+        let wants_pin = workers::effort(span) >= Self::LEAST_EFFORT_FOR_A_PIN;
+        Self { direction, bypasses_caches, wants_pin }
     }
 
     fn apply<H: Holder>(self, side: Side<H>, jvm: Jvm, start: usize, packed: &mut [u8]) -> Result {
-        match self {
-            Self::Upload => move_part(side, jvm, Direction::Upload, start, packed),
-            Self::LongUpload => cache::fill_bypassing(packed, |at, part| {
-                move_part(side, jvm, Direction::Upload, start + at, part)
-            }),
-            Self::Download => move_part(side, jvm, Direction::Download, start, packed),
+        let direction = self.direction;
+        let mut parts = packed.chunks_mut(LONGEST_PIN).zip((start..).step_by(LONGEST_PIN));
+        parts.try_for_each(|(part, start)| {
+            if self.wants_pin && self.in_place(side, jvm, start, part)? {
+                Ok(())
+            } else if self.bypasses_caches && direction == Direction::Upload {
+                cache::fill_bypassing(part, |at, to| {
+                    move_part(side, jvm, direction, start + at, to)
+                })
+            } else {
+                move_part(side, jvm, direction, start, part)
+            }
+        })
+    }
+
+    /// Moves straight from or to Java memory, or gives false if that may not be pinned.
+    fn in_place<H: Holder>(
+        self,
+        (bytes, offset, span): Side<H>,
+        jvm: Jvm,
+        start: usize,
+        packed: &mut [u8],
+    ) -> Result<bool> {
+        // Another thread may be writing the rest of an element, so its parts go through the JVM.
+        let element = bytes.element_size().filter(|_| self.direction == Direction::Download);
+        let mask = element.map_or(0, |size| size - 1);
+        let mut edges = Vec::new();
+        let Some(pinned) = bytes.pin(jvm) else { return Ok(false) };
+        for (at, run) in span.runs_of(start..start + packed.len()) {
+            let (at, run) = (offset + at, run.start - start..run.end - start);
+            assert!(at + run.len() <= bytes.size(), "range outside Java memory");
+            let head = (at.wrapping_neg() & mask).min(run.len());
+            let whole = run.start + head..run.end - ((run.len() - head) & mask);
+            if whole != run {
+                let tail = at + whole.end - run.start;
+                edges.extend([(at, run.start..whole.start), (tail, whole.end..run.end)]);
+            }
+            let (java, ours) = (pinned.start().wrapping_add(at + head), &mut packed[whole]);
+            let (to, from) = match self.direction {
+                Direction::Upload => (ours.as_mut_ptr(), java),
+                Direction::Download => (java, ours.as_mut_ptr()),
+            };
+            // SAFETY: one range lies in the pinned memory, and the other is our own.
+            unsafe {
+                if self.bypasses_caches {
+                    cache::copy_bypassing(to, from, ours.len());
+                } else {
+                    to.copy_from_nonoverlapping(from, ours.len());
+                }
+            }
         }
+        cache::fence();
+        drop(pinned);
+        edges.into_iter().try_for_each(|(at, edge)| bytes.write(jvm, at, &packed[edge]))?;
+        Ok(true)
     }
 }
 
@@ -75,27 +131,20 @@ impl Mover {
     pub fn shared(java: JavaEnd) -> Result<Self> {
         let memory = java.memory;
         memory.bytes.prepare_for_workers(java.jvm)?;
-        let hint = memory.bytes.hint().filter(|_| java.span.packing().is_none());
-        Ok(Self { bytes: memory.bytes.shared()?, offset: memory.offset, span: java.span, hint })
+        Ok(Self { bytes: memory.bytes.shared()?, offset: memory.offset, span: java.span })
     }
 
-    fn move_part(&self, jvm: Jvm, direction: Direction, start: usize, packed: &mut [u8]) -> Result {
-        move_part((&self.bytes, self.offset, &self.span), jvm, direction, start, packed)
-    }
-
-    fn move_piece(&self, jvm: Jvm, manner: Manner, start: usize, packed: &mut [u8]) -> Result {
-        if let Some(hint) = self.hint.filter(|_| manner == Manner::Download) {
-            prefetch::bands(hint.plus(self.offset + start), packed.len());
-        }
-        manner.apply((&self.bytes, self.offset, &self.span), jvm, start, packed)
+    fn side(&self) -> Side<'_, Global<Object>> {
+        (&self.bytes, self.offset, &self.span)
     }
 
     pub fn move_to(&self, target: &Self, jvm: Jvm, bytes: Range<usize>) -> Result {
-        let mut bounce = [0; BOUNCE];
+        let (mut bounce, writing) =
+            ([0; BOUNCE], Manner::of(Direction::Download, &target.span, false));
         bytes.clone().step_by(BOUNCE).try_for_each(|start| {
             let part = &mut bounce[..BOUNCE.min(bytes.end - start)];
-            self.move_part(jvm, Direction::Upload, start, part)?;
-            target.move_part(jvm, Direction::Download, start, part)
+            move_part(self.side(), jvm, Direction::Upload, start, part)?;
+            writing.apply(target.side(), jvm, start, part)
         })
     }
 }
@@ -123,21 +172,36 @@ impl<'b> Buffer<'b> {
         // SAFETY: the memory is borrowed, and a copy has either a job or this call.
         let packed = unsafe { std::slice::from_raw_parts_mut(self.address as *mut u8, self.len) };
         let side = (&java.memory.bytes, java.memory.offset, &java.span);
-        Manner::of(direction, &java.span).apply(side, java.jvm, 0, packed)
+        Manner::of(direction, &java.span, false).apply(side, java.jvm, 0, packed)
     }
 
-    /// In a ring, the job may open only the bytes whose place is free.
-    pub fn job(self, java: JavaEnd, direction: Direction) -> Result<Job<'b>> {
+    /// In a ring, the division's gate must open only the chunks whose place is free.
+    pub fn job(self, java: JavaEnd, direction: Direction, division: Division) -> Result<Job<'b>> {
         let (mover, Self { address, len, .. }) = (Mover::shared(java)?, self);
-        let manner = Manner::of(direction, &java.span);
-        Ok(Job::new(&java.span, move |jvm, bytes| {
+        let manner = Manner::of(direction, &java.span, division.workers > 0);
+        Ok(Job::new(division, move |jvm, bytes| {
             let at = bytes.start % len;
             assert!(bytes.len() <= len - at, "a piece crosses the end of the ring");
             // SAFETY: the part lies in the memory, which the job borrows until every claimed piece
             // is finished, and the claim of a piece makes its place this thread's own.
             let packed =
                 unsafe { std::slice::from_raw_parts_mut((address + at) as *mut u8, bytes.len()) };
-            mover.move_piece(jvm, manner, bytes.start, packed)
+            manner.apply(mover.side(), jvm, bytes.start, packed)
         }))
+    }
+
+    /// Has the system hand out the pages of new memory. It changes no byte, so the driver may be
+    /// writing them meanwhile.
+    pub fn first_touch(self, division: Division) -> Job<'b> {
+        let Self { address, len, .. } = self;
+        Job::new(Division { size: len, piece: HUGE_PAGE, ..division }, move |_, bytes| {
+            for at in bytes.step_by(PAGE) {
+                // SAFETY: the byte lies in the memory, which the job borrows.
+                let byte = unsafe { AtomicU8::from_ptr((address + at) as *mut u8) };
+                // A read alone would be given the system's shared page of zeroes.
+                let _ = byte.compare_exchange(0, 0, Relaxed, Relaxed);
+            }
+            Ok(())
+        })
     }
 }

@@ -5,13 +5,16 @@
 #![allow(unsafe_code)]
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use super::source::{HUGE_PAGE, Unread, in_huge_pages};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, PointerAttributes, RelaxedCapture, output};
+use crate::cuda::transfers::primary_behind_green_context;
 use crate::error::Result;
 use crate::memory::Scratch;
 use crate::sync::lock;
@@ -27,6 +30,8 @@ const ALIGNMENT: usize = 256;
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// The copies that hold the memory may be waiting for anything, even for this thread.
 const LONGEST_SILENCE: Duration = Duration::from_millis(5);
+/// Nobody tells when the bus has read a queued upload, so a waiting copy asks this often.
+const POLL: Duration = Duration::from_millis(1);
 
 struct Block {
     /// Its slack, for the alignment, is never touched and so never resident.
@@ -82,6 +87,7 @@ struct Blocks {
 pub struct Store {
     blocks: Mutex<Blocks>,
     given_back: Condvar,
+    progress: AtomicUsize,
 }
 
 struct Entry {
@@ -95,6 +101,9 @@ static CONTEXTS: Mutex<BTreeMap<u64, Entry>> = Mutex::new(BTreeMap::new());
 
 /// The calling thread's context.
 pub struct Context {
+    pub current: Opaque,
+    /// The context that memory belongs to: the same, or the primary one if that is a green context.
+    pub owner: Opaque,
     pub device: i32,
     store: Arc<Store>,
     pub unread: Arc<Unread>,
@@ -103,21 +112,52 @@ pub struct Context {
 impl Context {
     /// `enter` is called if the thread has none.
     pub fn current(enter: fn() -> Result) -> Option<Self> {
-        let id = || output(|id| driver::cuCtxGetId(Opaque(0), id));
-        let id = id().or_else(|_| enter().and_then(|()| id())).ok()?;
-        if let Some(Entry { device, store, unread }) = lock(&CONTEXTS).get(&id) {
-            return Some(Self { device: *device, store: store.clone(), unread: unread.clone() });
+        // Until the driver is initialised any question fails, and tools report every failed call.
+        static HAS_ENTERED: AtomicBool = AtomicBool::new(false);
+        let handle = || output(driver::cuCtxGetCurrent).ok().filter(|handle| handle.0 != 0);
+        let known = HAS_ENTERED.load(Relaxed).then(handle).flatten();
+        let current = known.or_else(|| enter().ok().and_then(|()| handle()))?;
+        if known.is_none() {
+            HAS_ENTERED.store(true, Relaxed);
+        }
+        let id = |context| output(|id| driver::cuCtxGetId(context, id)).ok();
+        let within = |owner, entry: &Entry| {
+            let (store, unread) = (entry.store.clone(), entry.unread.clone());
+            Self { current, owner, device: entry.device, store, unread }
+        };
+        let own_id = id(current)?;
+        if let Some(entry) = lock(&CONTEXTS).get(&own_id) {
+            return Some(within(current, entry));
         }
         let device = output(driver::cuCtxGetDevice).ok()?;
+        let owner = primary_behind_green_context(device).unwrap_or(current);
+        let id = id(owner)?;
         let mut contexts = lock(&CONTEXTS);
         contexts.retain(|_, entry| entry.store.may_be_alive());
         let new = || Entry { device, store: Arc::default(), unread: Arc::default() };
-        let Entry { store, unread, .. } = contexts.entry(id).or_insert_with(new);
-        Some(Self { device, store: store.clone(), unread: unread.clone() })
+        Some(within(owner, contexts.entry(id).or_insert_with(new)))
+    }
+
+    /// Tells copies that wait for memory that some of it will come back.
+    pub fn note_progress(&self) {
+        self.store.progress.fetch_add(1, Relaxed);
+    }
+
+    /// As much as is there. For the least, it waits as long as the pipelines that have it get on.
+    pub fn lease_between(&self, least: usize, most: usize) -> Option<Lease> {
+        let halves = || successors(Some(most), |size| Some(size / 2)).take_while(|&it| it > least);
+        loop {
+            let progress = self.store.progress.load(Relaxed);
+            let lease =
+                halves().find_map(|size| self.lease_now(size)).or_else(|| self.lease(least));
+            if lease.is_some() || self.store.progress.load(Relaxed) == progress {
+                return lease;
+            }
+        }
     }
 
     /// Memory that is there or can be made at once.
-    pub fn lease_now(&self, size: usize) -> Option<Lease> {
+    fn lease_now(&self, size: usize) -> Option<Lease> {
         let existing = || self.store.lease(&mut lock(&self.store.blocks), size);
         existing()
             .or_else(|| self.unread.release().then(existing)?)
@@ -129,13 +169,22 @@ impl Context {
         self.lease_now(size).or_else(|| {
             let (start, mut blocks) = (Instant::now(), lock(&self.store.blocks));
             let could_fit = blocks.made.iter().flatten().any(|block| block.addresses.len() >= size);
-            while could_fit && start.elapsed() < LONGEST_WAIT {
+            let mut last_given_back = start;
+            while could_fit
+                && start.elapsed() < LONGEST_WAIT
+                && last_given_back.elapsed() < LONGEST_SILENCE
+            {
                 let waited;
-                (blocks, waited) =
-                    self.store.given_back.wait_timeout(blocks, LONGEST_SILENCE).ok()?;
-                match self.store.lease(&mut blocks, size) {
-                    None if !waited.timed_out() => {}
-                    lease => return lease,
+                (blocks, waited) = self.store.given_back.wait_timeout(blocks, POLL).ok()?;
+                if waited.timed_out() {
+                    drop(blocks);
+                    self.unread.release();
+                    blocks = lock(&self.store.blocks);
+                } else {
+                    last_given_back = Instant::now();
+                }
+                if let Some(lease) = self.store.lease(&mut blocks, size) {
+                    return Some(lease);
                 }
             }
             None
@@ -193,6 +242,10 @@ pub struct Lease {
 }
 
 impl Lease {
+    pub fn address(&self) -> usize {
+        self.start
+    }
+
     pub fn bytes(&mut self) -> &mut [u8] {
         // SAFETY: the store keeps the block alive, and leases no byte twice.
         unsafe { std::slice::from_raw_parts_mut(self.start as *mut u8, self.size) }

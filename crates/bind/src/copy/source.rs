@@ -1,5 +1,6 @@
 //! Keeps the temporary source of a queued copy until CUDA has read it.
 
+use std::mem::ManuallyDrop;
 use std::sync::Mutex;
 
 use super::pinned::{Context, Lease};
@@ -10,7 +11,7 @@ use crate::memory::Scratch;
 use crate::sync::lock;
 
 /// The driver makes a longer copy from ordinary memory wait for its stream, and so may we.
-const LARGEST_KEPT: usize = 1 << 20;
+pub const LARGEST_KEPT: usize = 1 << 20;
 /// Sources are looked over when this many more have come than twice those left the last time.
 const BATCH: usize = 32;
 
@@ -32,6 +33,9 @@ pub enum Source {
     Ordinary(Scratch),
 }
 
+/// Whatever CUDA has still to read.
+type Kept = Box<dyn Send>;
+
 impl Source {
     pub fn bytes(&mut self) -> &mut [u8] {
         match self {
@@ -51,8 +55,9 @@ impl Source {
                 found.as_ref()
             }
         };
-        match context.and_then(|context| Some((context, context.unread.mark(stream).ok()?))) {
-            Some((context, event)) => context.unread.keep(event, self),
+        let event = context.and_then(|context| context.event().ok());
+        match event.filter(|event| event.record(stream).is_ok()) {
+            Some(event) => event.keep(Box::new(self)),
             // If this fails, the context is lost and has stopped all work.
             None => drop(driver::wait_for(stream)),
         }
@@ -67,33 +72,55 @@ pub fn keep_until_read(source: Scratch, stream: Opaque) {
 #[derive(Default)]
 struct Lists {
     /// Each with the event that follows its copy.
-    sources: Vec<(Opaque, Source)>,
+    sources: Vec<(Opaque, Kept)>,
     idle_events: Vec<Opaque>,
     left_last_time: usize,
 }
 
-/// The sources of one context. Its events end with it, and are used only while it is current.
+/// The sources of one context. Its events end with it.
 #[derive(Default)]
 pub struct Unread(Mutex<Lists>);
 
-impl Unread {
-    fn mark(&self, stream: Opaque) -> Result<Opaque> {
-        let idle = lock(&self.0).idle_events.pop();
-        let event = idle.map_or_else(driver::new_event, Ok)?;
-        let recorded = driver::cuEventRecord(event, stream);
-        recorded.map(|()| event).inspect_err(|_| lock(&self.0).idle_events.push(event))
+/// One of a context's events, on loan.
+pub struct Event<'c> {
+    pub handle: Opaque,
+    unread: &'c Unread,
+}
+
+impl Context {
+    /// A green context's own events would end before the memory that they guard.
+    pub fn event(&self) -> Result<Event<'_>> {
+        let idle = lock(&self.unread.0).idle_events.pop();
+        let handle = idle.map_or_else(|| driver::within(self.owner, driver::new_event), Ok)?;
+        Ok(Event { handle, unread: &self.unread })
+    }
+}
+
+impl Event<'_> {
+    pub fn record(&self, stream: Opaque) -> Result {
+        driver::cuEventRecord(self.handle, stream)
     }
 
-    fn keep(&self, event: Opaque, source: Source) {
-        let mut lists = lock(&self.0);
-        lists.sources.push((event, source));
+    /// Keeps the source until the event has happened.
+    pub fn keep(self, source: Kept) {
+        let Self { handle, unread } = *ManuallyDrop::new(self);
+        let mut lists = lock(&unread.0);
+        lists.sources.push((handle, source));
         let is_due = lists.sources.len() >= 2 * lists.left_last_time + BATCH;
         drop(lists);
         if is_due {
-            self.release();
+            unread.release();
         }
     }
+}
 
+impl Drop for Event<'_> {
+    fn drop(&mut self) {
+        lock(&self.unread.0).idle_events.push(self.handle);
+    }
+}
+
+impl Unread {
     /// Releases the sources that have been read, and gives whether there were any.
     pub fn release(&self) -> bool {
         let mut unread = std::mem::take(&mut lock(&self.0).sources);
@@ -101,7 +128,7 @@ impl Unread {
             return false;
         }
         let _relaxed = RelaxedCapture::begin();
-        let is_read = |(event, _): &mut (Opaque, Source)| driver::cuEventQuery(*event).is_ok();
+        let is_read = |(event, _): &mut (Opaque, Kept)| driver::cuEventQuery(*event).is_ok();
         let events = Vec::from_iter(unread.extract_if(.., is_read).map(|(event, _)| event));
         let mut lists = lock(&self.0);
         lists.left_last_time = unread.len();

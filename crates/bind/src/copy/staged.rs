@@ -1,13 +1,13 @@
 //! Chooses the place for a copy's bytes, and makes the user's call on it.
 
 use super::Direction::{Download, Upload};
-use super::job::Job;
+use super::job::{Division, Job};
 use super::mover::{Buffer, Mover};
 use super::pinned::{self, Context};
-use super::relay::Relay;
-use super::source::{Source, in_huge_pages};
+use super::pipeline::Pipeline;
+use super::source::{HUGE_PAGE, LARGEST_KEPT, Source, in_huge_pages};
 use super::{Call, Direction, Ends, JavaEnd, Placed, Takes, workers};
-use crate::cuda::driver::{self, PointerAttributes};
+use crate::cuda::driver;
 use crate::error::{Failure, Result};
 use crate::log::Level;
 
@@ -16,7 +16,7 @@ const LARGEST_INLINE: usize = 64 << 10;
 /// A shorter download is over before pinned memory has earned the calls that find it.
 const SMALLEST_PINNED_DOWNLOAD: usize = 1 << 10;
 /// The driver uses a direct buffer in place, which it takes this many workers to beat.
-const WORKERS_FOR_DIRECT: usize = 6;
+const WORKERS_FOR_DIRECT: usize = 3;
 
 pub(super) fn run(call: &mut dyn Call) -> Result {
     let Ends { to, from, takes, enter } = call.ends();
@@ -24,14 +24,15 @@ pub(super) fn run(call: &mut dyn Call) -> Result {
     let (direction, java) = match (to, from) {
         (None, None) => return as_it_is(call),
         (Some(to), Some(from)) => {
-            let is_plain = takes != Takes::OrdinaryMemory && is_pageable(to) && is_pageable(from);
-            if is_plain && !from.overlaps(&to) && Context::current(enter).is_some() {
-                // No stream can reach either end, so the wait is all that the plain call adds.
-                if driver::wait_for(to.queue()).is_ok() {
-                    return move_between(to, from);
-                }
+            let is_plain = takes != Takes::OrdinaryMemory
+                && Context::current(enter).is_some()
+                && to.is_pageable()
+                && from.is_pageable();
+            // No stream can reach either end, so the wait is all that the plain call adds.
+            if is_plain && !from.overlaps(&to) && driver::wait_for(to.queue()).is_ok() {
+                return move_between(to, from);
             }
-            match (is_pageable(to), is_pageable(from)) {
+            match (to.is_pageable(), from.is_pageable()) {
                 (true, false) => (Download, to),
                 (false, true) => (Upload, from),
                 _ => return as_it_is(call),
@@ -40,7 +41,15 @@ pub(super) fn run(call: &mut dyn Call) -> Result {
         (Some(to), None) => (Download, to),
         (None, Some(from)) => (Upload, from),
     };
-    if !java.span.can_be_packed() || (java.is_direct() && !is_worth_staging(java, takes)) {
+    let is_worth_staging = || {
+        // The program may drop a queued source as soon as the call returns.
+        let is_left_behind = direction == Upload && java.stream().is_some();
+        takes != Takes::OrdinaryMemory
+            && (is_left_behind || workers::wanted_for(&java.span, direction) >= WORKERS_FOR_DIRECT)
+            && Context::current(enter).is_some()
+            && java.is_pageable()
+    };
+    if !java.span.can_be_packed() || (java.is_direct() && !is_worth_staging()) {
         return as_it_is(call);
     }
     let size = java.span.bytes();
@@ -70,7 +79,7 @@ fn as_it_is(call: &mut dyn Call) -> Result {
 fn place_ordinarily(call: &mut dyn Call, direction: Direction) -> Result {
     if let Some(host) = call.ends().host(direction) {
         let address = host.ordinary_address()?;
-        call.repack(direction, Placed { address, packing: None, is_on_device: false });
+        call.repack(direction, Placed { address, packing: None });
     }
     Ok(())
 }
@@ -92,26 +101,11 @@ impl JavaEnd<'_> {
     }
 }
 
-/// Whether CUDA knows nothing of the memory, and will not keep its address.
-fn is_pageable(java: JavaEnd) -> bool {
-    let is_unknown = |at| PointerAttributes::of(at).is_ok_and(|at| at.is_unknown_to_cuda());
-    java.span.can_be_packed()
-        && java.memory.address().is_none_or(|start| {
-            is_unknown(start)
-                && is_unknown(start + java.span.end() - 1)
-                && java.stream().is_none_or(|on| matches!(driver::is_capturing(on), Ok(false)))
-        })
-}
-
-fn is_worth_staging(direct: JavaEnd, takes: Takes) -> bool {
-    takes != Takes::OrdinaryMemory
-        && workers::wanted_for(&direct.span) >= WORKERS_FOR_DIRECT
-        && is_pageable(direct)
-}
-
 fn move_between(to: JavaEnd, from: JavaEnd) -> Result {
     let (target, source) = (Mover::shared(to)?, Mover::shared(from)?);
-    let job = Job::new(&from.span, move |jvm, bytes| source.move_to(&target, jvm, bytes));
+    let job = Job::new(Division::of(&from.span, Download), move |jvm, bytes| {
+        source.move_to(&target, jvm, bytes)
+    });
     job.finish(to.jvm)
 }
 
@@ -141,12 +135,12 @@ impl Staged<'_> {
         Level::DebugTrace.log(format_args!("{direction:?} of {size} bytes through {way}"));
     }
 
-    fn place(&mut self, address: usize, is_on_device: bool) -> Result {
+    fn place(&mut self, address: usize) -> Result {
         let packing = self.java().span.packing();
         let other = if self.direction == Upload { Download } else { Upload };
         place_ordinarily(self.call, other)?;
         self.call.ends().host(self.direction).expect("the copy has this end").redirect(address);
-        self.call.repack(self.direction, Placed { address, packing, is_on_device });
+        self.call.repack(self.direction, Placed { address, packing });
         Ok(())
     }
 
@@ -155,28 +149,45 @@ impl Staged<'_> {
         if unless_cuda_fails(self.wait_as_the_driver_would())?.is_none() {
             return Ok(None);
         }
-        if self.size > pinned::LARGEST {
-            return Ok(unless_cuda_fails(self.relayed(context))?.flatten().map(Ok));
+        if self.piped(context)? {
+            return Ok(Some(Ok(())));
         }
-        match context.lease(self.size) {
+        match (self.size <= pinned::LARGEST).then(|| context.lease(self.size)).flatten() {
             Some(lease) => unless_cuda_fails(self.whole(Source::Pinned(lease), Some(context))),
             None => Ok(None),
         }
     }
 
-    /// Earlier work may yet write to a synchronous source, so it is read after that work.
+    /// Gives false if the copy is still to be made.
+    fn piped(&mut self, context: &Context) -> Result<bool> {
+        let (Takes::Beside(far), direction) = (self.takes, self.direction) else {
+            return Ok(false);
+        };
+        if !Pipeline::plan(self.java(), direction, far, context).map_or(Ok(false), Pipeline::run)? {
+            return Ok(false);
+        }
+        self.trace("a pipeline");
+        // The arguments must not look for bytes of their own.
+        self.call.ends().host(direction).expect("the copy has this end").redirect(0);
+        Ok(true)
+    }
+
+    /// Earlier work may yet write to a source, so it is read when the driver would read it.
     fn wait_as_the_driver_would(&mut self) -> Result {
-        let waits = self.direction == Upload && self.size > LARGEST_INLINE;
-        let java = self.java();
-        if waits && java.stream().is_none() { driver::wait_for(java.queue()) } else { Ok(()) }
+        let (direction, size, java) = (self.direction, self.size, self.java());
+        let largest_read_at_once = match java.stream() {
+            None => LARGEST_INLINE,
+            Some(_) if java.is_direct() => LARGEST_KEPT,
+            Some(_) => usize::MAX,
+        };
+        let waits = direction == Upload && size > largest_read_at_once;
+        if waits { driver::wait_for(java.queue()) } else { Ok(()) }
     }
 
     fn ordinarily(&mut self) -> Result {
         let java = self.java();
         if java.is_direct() && java.span.packing().is_none() {
-            let address = java.memory.address().unwrap_or_default();
-            self.place(address, false)?;
-            return self.call.make();
+            return as_it_is(self.call);
         }
         // If this fails, the call will too.
         let _ = self.wait_as_the_driver_would();
@@ -186,12 +197,17 @@ impl Staged<'_> {
     /// The outer result is that of our own steps, and the inner one that of the user's call.
     fn whole(&mut self, mut place: Source, context: Option<&Context>) -> Result<Result> {
         self.trace(if context.is_some() { "pinned memory" } else { "ordinary memory" });
-        self.place(place.bytes().as_ptr() as usize, false)?;
+        self.place(place.bytes().as_ptr() as usize)?;
         let (direction, java) = (self.direction, self.java());
         let stream = java.stream();
+        let is_new_and_large = context.is_none() && java.span.bytes() > pinned::LARGEST;
         let buffer = Buffer::new(place.bytes());
-        let job = (workers::wanted_for(&java.span) > 0).then(|| buffer.job(java, direction));
-        let job = job.transpose()?;
+        let division = || Division::of(&java.span, direction);
+        // Threads that meet in a new page would each have the system clear one.
+        let piece = if is_new_and_large { HUGE_PAGE } else { division().piece };
+        let job = (workers::wanted_for(&java.span, direction) > 0)
+            .then(|| buffer.job(java, direction, Division { piece, ..division() }))
+            .transpose()?;
         let move_all = |java: JavaEnd, job: Option<Job>| match job {
             Some(job) => job.finish(java.jvm),
             None => buffer.move_alone(java, direction),
@@ -204,38 +220,18 @@ impl Staged<'_> {
             }
             return Ok(outcome);
         }
-        // The workers wake while the bytes are on the bus.
-        job.iter().for_each(|job| job.invite(java.jvm));
+        // The workers wake, or get the pages ready, while the bytes are on the bus.
+        let touching = is_new_and_large.then(|| buffer.first_touch(division()));
+        match (&touching, &job) {
+            (Some(touching), _) => touching.start(java.jvm),
+            (None, Some(job)) => workers::invite(job, java.jvm),
+            (None, None) => {}
+        }
         if let Err(failure) = self.call.make() {
             return Ok(Err(failure));
         }
         stream.map_or(Ok(()), driver::wait_for)?;
+        drop(touching);
         move_all(self.java(), job).map(Ok)
-    }
-
-    /// Gives nothing if there can be no relay.
-    fn relayed(&mut self, context: &Context) -> Result<Option<()>> {
-        if !matches!(self.takes, Takes::PinnedBeside { .. } | Takes::AnyMemory) {
-            return Ok(None);
-        }
-        let Some(mut relay) = Relay::new(context, self.size)? else { return Ok(None) };
-        self.trace("a relay");
-        let (direction, queue) = (self.direction, self.java().queue());
-        if direction == Upload {
-            relay.carry(self.java(), Upload)?;
-        }
-        if let Takes::PinnedBeside { address, pitch } = self.takes {
-            relay.copy_on(queue, direction, address, pitch, &self.java().span)?;
-        } else {
-            self.place(relay.address(), true)?;
-            self.call.make()?;
-        }
-        driver::wait_for(queue)?;
-        if direction == Download {
-            relay.carry(self.java(), Download)?;
-        }
-        // The arguments must not look for bytes of their own.
-        self.call.ends().host(direction).expect("the copy has this end").redirect(0);
-        Ok(Some(()))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::ffi::CString;
-use std::sync::atomic::Ordering::{AcqRel, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use once_cell::sync::Lazy;
 
+use super::Direction;
 use super::job::Pieces;
 use crate::args::Span;
 use crate::jvm::Jvm;
@@ -16,15 +17,20 @@ use crate::log::Level;
 use crate::settings::Setting;
 use crate::sync::lock;
 
-/// With the calling thread, this many fill a PCIe 5 link.
+/// From each amount of work on, how many workers earn their processor time.
+const CREWS: [(usize, usize); 5] =
+    [(0, 3), (4 << 20, 4), (8 << 20, 5), (32 << 20, 7), (128 << 20, 10)];
+/// For all copies together.
 const MOST_WORKERS: usize = 15;
-/// Up to this much work, a copy is over before a worker that it wakes has earned its CPU time.
-const LARGEST_ALONE: usize = 512 << 10;
-const EFFORT_PER_WORKER: usize = 224 << 10;
+/// With less work a copy is over before they wake. An upload gains sooner, since shared stores
+/// pass the caches by, and the bus then reads them faster.
+const SMALLEST_SHARED_UPLOAD: usize = 640 << 10;
+const SMALLEST_SHARED_DOWNLOAD: usize = 2 << 20;
 /// A row costs a call into the JVM and a miss in the cache, which is like this many bytes.
 const EFFORT_PER_ROW: usize = 512;
-/// How long a worker waits for the bus before it goes back to sleep.
-const PATIENCE: Duration = Duration::from_micros(500);
+/// How long a worker waits for the first piece, and for a later one, before it goes back to sleep.
+const FIRST_PATIENCE: Duration = Duration::from_micros(200);
+const PATIENCE: Duration = Duration::from_micros(40);
 /// Each worker that wakes rouses this many more, so the caller does not pay for them all.
 const FAN_OUT: usize = 3;
 /// A worker that takes this long over a piece has lost its core.
@@ -42,6 +48,12 @@ struct Crew {
     started: [bool; MOST_WORKERS],
     asleep: Vec<Arc<Sleeper>>,
     resting_until: Option<Instant>,
+}
+
+impl Crew {
+    fn is_resting(&self) -> bool {
+        self.resting_until.is_some_and(|until| Instant::now() < until)
+    }
 }
 
 static CREW: Mutex<Crew> = Mutex::new(Crew {
@@ -75,14 +87,17 @@ pub fn effort(span: &Span) -> usize {
         .saturating_add((span.bytes() / span.run_length() - 1).saturating_mul(EFFORT_PER_ROW))
 }
 
-pub fn wanted_for(span: &Span) -> usize {
+pub fn wanted_for(span: &Span, direction: Direction) -> usize {
     let effort = effort(span);
-    let is_resting = || lock(&CREW).resting_until.is_some_and(|until| Instant::now() < until);
-    if effort <= LARGEST_ALONE || is_resting() {
-        0
-    } else {
-        limit().min(effort / EFFORT_PER_WORKER)
+    let smallest = match direction {
+        Direction::Upload => SMALLEST_SHARED_UPLOAD,
+        Direction::Download => SMALLEST_SHARED_DOWNLOAD,
+    };
+    if effort < smallest || lock(&CREW).is_resting() {
+        return 0;
     }
+    let crew = CREWS.into_iter().rfind(|&(least, _)| effort >= least);
+    crew.map_or(0, |(_, workers)| workers.min(limit()))
 }
 
 /// Hears how long a copy has waited for pieces that workers had claimed.
@@ -92,10 +107,16 @@ pub fn held_up_for(time: Duration) {
     }
 }
 
+/// Calls for the workers that are missing. The copy is right however many come.
 pub fn invite(pieces: &Arc<Pieces>, jvm: Jvm) {
+    if pieces.vacancies.load(Acquire) == 0 || !pieces.has_unclaimed() {
+        return;
+    }
     let mut crew = lock(&CREW);
-    crew.seats.extend(std::iter::repeat_n(pieces, pieces.vacancies.swap(0, AcqRel)).cloned());
-    rouse(crew, jvm);
+    if !crew.is_resting() {
+        crew.seats.extend(std::iter::repeat_n(pieces, pieces.vacancies.swap(0, AcqRel)).cloned());
+        rouse(crew, jvm);
+    }
 }
 
 pub fn withdraw(pieces: &Arc<Pieces>) {
@@ -155,17 +176,26 @@ fn take_seat(me: &Arc<Sleeper>, jvm: Jvm) -> Arc<Pieces> {
     }
 }
 
+/// A worker that has waited for the bus or lost its core leaves, and is called again if need be.
 fn help(pieces: &Pieces, jvm: Jvm) {
-    let mut idle_since = None;
+    let mut last_piece = Instant::now();
     while pieces.has_unclaimed() {
-        if pieces.work(jvm, "copy-worker") {
-            idle_since = None;
-        } else if idle_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
-            std::hint::spin_loop();
-        } else {
-            // The copy calls again when it has pieces.
+        let has_worked = pieces.work(jvm, "copy-worker");
+        let (since, now) = (last_piece, Instant::now());
+        let longest = match has_worked {
+            true if pieces.are_brief() => STALL,
+            true => Duration::MAX,
+            false if pieces.has_begun() => PATIENCE,
+            false => FIRST_PATIENCE,
+        };
+        if now - since >= longest {
             pieces.vacancies.fetch_add(1, Release);
             return;
+        }
+        if has_worked {
+            last_piece = now;
+        } else {
+            std::hint::spin_loop();
         }
     }
 }

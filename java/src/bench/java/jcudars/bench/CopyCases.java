@@ -1,5 +1,6 @@
 package jcudars.bench;
 
+import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
 import static jcudars.bench.Checks.require;
 
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcuda.driver.CUcontext;
+import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import jcudars.bench.Binding.Api;
 import jcudars.bench.CopyShape.Form;
@@ -27,13 +29,13 @@ final class CopyCases {
   private static final int CROWD = 64;
   private static final int COPIES_IN_A_CROWD = 2;
 
-  private final Binding cuda;
+  private final JCudaBinding cuda;
   private final Workloads linear;
   private final CUcontext context = new CUcontext();
   private final Map<List<Object>, CopyShape> shapes = new HashMap<>();
   private int pattern;
 
-  CopyCases(Binding cuda, Workloads linear) {
+  CopyCases(JCudaBinding cuda, Workloads linear) {
     this.cuda = cuda;
     this.linear = linear;
     JCudaDriver.cuCtxGetCurrent(context);
@@ -45,8 +47,10 @@ final class CopyCases {
     int size = Integer.parseInt(words[3]);
     String detail = words[words.length - 1];
     return switch (words[2]) {
+      case "MEAN" -> means(millis, size);
+      case "FULL" -> besideAFullGpu(size);
       case "SHAPE" -> shape(millis, Form.valueOf(detail), size);
-      case "BUSY" -> busy(millis, size, detail.equals("MEAN"));
+      case "BUSY" -> busy(millis, size);
       case "CROWD" -> crowd(size);
       case "FIRST" -> firstCall(size, detail.equals("PAUSE"));
       case "BESIDE" -> besideKernels(size);
@@ -69,18 +73,14 @@ final class CopyCases {
     shape.spoil();
     Timing back = Sampler.sample(millis, 1, finished(shape.back()));
     require(shape.data().holds(pattern), "the rows or their gaps changed");
-    return new double[] {away.nanoseconds(), back.nanoseconds()};
+    return new double[] {away.mean(), back.mean()};
   }
 
-  private double[] busy(int millis, int size, boolean mean) {
+  private double[] busy(int millis, int size) {
     int threads = 2 * Runtime.getRuntime().availableProcessors();
-    return whileOthers(
-        threads,
-        () -> {},
-        () ->
-            Stream.of(linear.copyTimings(millis, size))
-                .mapToDouble(mean ? Timing::mean : Timing::nanoseconds)
-                .toArray());
+    // Whatever a first copy sets up is done before the host is busy.
+    means(0, size);
+    return whileOthers(threads, () -> {}, () -> means(millis, size));
   }
 
   /** The elapsed time for each copy, while every thread copies on a stream of its own. */
@@ -141,25 +141,49 @@ final class CopyCases {
     return figures;
   }
 
-  private double[] besideKernels(int size) {
-    return whileOthers(
-        1,
-        finished(() -> cuda.spin(10 * MILLISECOND)),
-        () -> Stream.of(linear.copyTimings(0, size)).mapToDouble(Timing::mean).toArray());
+  private double[] means(int millis, int size) {
+    return Stream.of(linear.copyTimings(millis, size)).mapToDouble(Timing::mean).toArray();
   }
 
-  /** The processor time of the whole process for an upload and a download each millisecond. */
+  private double[] besideKernels(int size) {
+    return whileOthers(1, finished(() -> cuda.spin(10 * MILLISECOND)), () -> means(0, size));
+  }
+
+  private double[] besideAFullGpu(int size) {
+    HostData data = linear.filled(Kind.FLOATS, size);
+    double up = timeBesideAFullGpu(() -> cuda.upload(Api.DRIVER, data, 0));
+    linear.spoil(data);
+    double down = timeBesideAFullGpu(() -> cuda.download(Api.DRIVER, data, 0));
+    linear.check(data);
+    return new double[] {up, down};
+  }
+
+  private double timeBesideAFullGpu(Runnable copy) {
+    CUstream other = new CUstream();
+    JCudaDriver.cuStreamCreate(other, CU_STREAM_NON_BLOCKING);
+    cuda.fillGpu(50 * MILLISECOND, other);
+    long start = System.nanoTime();
+    copy.run();
+    JCudaDriver.cuStreamSynchronize(null);
+    long time = System.nanoTime() - start;
+    cuda.synchronize();
+    JCudaDriver.cuStreamDestroy(other);
+    return time;
+  }
+
+  /** The whole process's processor time for an upload and a download, at most each millisecond. */
   private double[] processorTime(int millis, int size) {
     HostData data = linear.filled(Kind.FLOATS, size);
     Supplier<Duration> used = () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     Duration before = used.get();
     long start = System.nanoTime();
-    for (int tick = 1; tick <= millis; tick++) {
+    int trips = 0;
+    while (System.nanoTime() - start < millis * MILLISECOND) {
       cuda.upload(Api.DRIVER, data, 0);
       cuda.download(Api.DRIVER, data, 0);
-      LockSupport.parkNanos(start + tick * MILLISECOND - System.nanoTime());
+      LockSupport.parkNanos(start + ++trips * MILLISECOND - System.nanoTime());
     }
-    double each = (double) used.get().minus(before).toNanos() / millis;
+    double each = (double) used.get().minus(before).toNanos() / trips;
     linear.check(data);
     return new double[] {each};
   }

@@ -16,6 +16,8 @@ import jcuda.driver.CUDA_MEMCPY2D;
 import jcuda.driver.CUDA_MEMCPY3D;
 import jcuda.driver.CUarray;
 import jcuda.driver.CUarray_format;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
@@ -35,6 +37,7 @@ record CopyShape(HostData data, int pitch, int width, Runnable away, Runnable ba
     ARRAY,
     RUNTIME_PITCHED,
     COLUMNS,
+    FOREIGN,
     TO_PINNED,
     TO_ARRAY
   }
@@ -50,12 +53,11 @@ record CopyShape(HostData data, int pitch, int width, Runnable away, Runnable ba
     int rows = size / width;
     HostData data = HostData.allocate(Kind.FLOATS, rows * pitch);
     Pointer host = Pointer.to((float[]) data.store());
-    CUdeviceptr device = new CUdeviceptr();
-    JCudaDriver.cuMemAlloc(device, size);
+    CUdeviceptr device = form == Form.FOREIGN ? inAnotherContext(size) : allocate(size);
     Runnable[] calls =
         switch (form) {
           case QUEUED -> queued(host, device, size);
-          case PITCHED, COLUMNS -> flat(host, device, null, pitch, width, rows);
+          case PITCHED, COLUMNS, FOREIGN -> flat(host, device, null, pitch, width, rows);
           case ARRAY -> flat(host, device, array(width, rows), pitch, width, rows);
           case VOLUME -> volume(host, device, pitch, width, rows);
           case RUNTIME_PITCHED ->
@@ -81,6 +83,22 @@ record CopyShape(HostData data, int pitch, int width, Runnable away, Runnable ba
     for (int start = 0; start < floats.length; start += pitch / Float.BYTES) {
       Arrays.fill(floats, start, start + width / Float.BYTES, -1);
     }
+  }
+
+  private static CUdeviceptr allocate(int size) {
+    CUdeviceptr memory = new CUdeviceptr();
+    JCudaDriver.cuMemAlloc(memory, size);
+    return memory;
+  }
+
+  /** No graph of this context reaches it, so our copy goes through one buffer. */
+  private static CUdeviceptr inAnotherContext(int size) {
+    CUdevice device = new CUdevice();
+    JCudaDriver.cuCtxGetDevice(device);
+    JCudaDriver.cuCtxCreate(new CUcontext(), 0, device);
+    CUdeviceptr memory = allocate(size);
+    JCudaDriver.cuCtxPopCurrent(new CUcontext());
+    return memory;
   }
 
   private static Runnable[] queued(Pointer host, CUdeviceptr device, int size) {

@@ -1,5 +1,6 @@
 package jcudars.bench;
 
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToDevice;
@@ -118,6 +119,18 @@ final class JCudaBinding implements Binding {
   @Override
   public void spin(long nanoseconds) {
     launch(function("spin"), null, Pointer.to(Pointer.to(new long[] {nanoseconds})));
+  }
+
+  /** As {@link #spin}, with as many threads as the GPU runs at once. */
+  void fillGpu(long nanoseconds, CUstream stream) {
+    int[] multiprocessors = {0};
+    CUdevice device = new CUdevice();
+    JCudaDriver.cuCtxGetDevice(device);
+    JCudaDriver.cuDeviceGetAttribute(
+        multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
+    Pointer parameters = Pointer.to(Pointer.to(new long[] {nanoseconds}));
+    JCudaDriver.cuLaunchKernel(
+        function("spin"), 2 * multiprocessors[0], 1, 1, 1024, 1, 1, 0, stream, parameters, null);
   }
 
   @Override

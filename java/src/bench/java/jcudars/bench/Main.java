@@ -41,7 +41,7 @@ public final class Main {
     System.out.println("= " + Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    CopyCases cases = cuda instanceof JCudaBinding ? new CopyCases(cuda, workloads) : null;
+    CopyCases cases = cuda instanceof JCudaBinding jcuda ? new CopyCases(jcuda, workloads) : null;
     OwnCases own = null;
     for (String line; (line = requests.readLine()) != null; ) {
       String[] words = line.toUpperCase(Locale.ROOT).split(" ");
@@ -74,10 +74,10 @@ public final class Main {
   private static Binding open(String contender, String ptx, long capacity)
       throws ReflectiveOperationException {
     switch (contender) {
-      case "stock", "natives", "ours":
+      case "stock", "stock25", "release", "natives", "ours", "ours25":
         Binding jcuda = new JCudaBinding(ptx, capacity);
         boolean isOurs = System.getProperty("jcuda.rs.driver.version") != null;
-        require(isOurs != contender.equals("stock"), "the wrong natives were loaded");
+        require(isOurs != contender.startsWith("stock"), "the wrong natives were loaded");
         return jcuda;
       case "javacpp":
         return new JavaCppBinding(ptx, capacity);

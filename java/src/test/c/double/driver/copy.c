@@ -1,5 +1,5 @@
 // Copies and memsets of linear and pitched memory. CUDA arrays are not modelled.
-#include "double.h"
+#include "control.h"
 
 // Up to this size an upload from pageable memory is buffered, and does not wait for the stream.
 enum { LARGEST_BUFFERED = 64 << 10 };
@@ -52,9 +52,7 @@ static CUresult copy_now(const CUDA_MEMCPY3D* copy, CUstream stream) {
   Work work;
   TRY(copy_describe(copy, &work));
   if (work.type == NOTHING) return CUDA_SUCCESS;
-  TRY(stream_wait(stream));
-  work_run(&work);
-  return CUDA_SUCCESS;
+  return stream_run(stream, work);
 }
 
 // Only page-locked memory is copied later. A capture keeps any address, as the real one does.
@@ -62,7 +60,8 @@ static CUresult copy_async(const CUDA_MEMCPY3D* copy, CUstream stream) {
   Work work;
   TRY(copy_describe(copy, &work));
   TRY(stream_resolve(&stream));
-  if (stream->capture.status) return stream_submit(stream, work);
+  if (stream->capture.status || control_setting("JCUDA_DOUBLE_PAGEABLE_ACCESS", 0))
+    return stream_submit(stream, work);
   if (is_pageable(copy->dstMemoryType, copy->dstHost, copy->dstDevice))
     return copy_now(copy, stream);
   if (is_pageable(copy->srcMemoryType, copy->srcHost, copy->srcDevice) && work.type == COPY) {

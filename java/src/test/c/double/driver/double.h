@@ -158,11 +158,12 @@ typedef struct {
     HOST_FUNCTION,
     CALLBACK_WITH_STATUS,
     WAIT,
+    SIGNALS,
     RELEASE,
     FREE
   } type;
   CUcontext context;
-  // A kernel's parameters or a copy's source. The work owns it.
+  // A kernel's parameters, a copy's source or a batch of signals. The work owns it.
   char* payload;
   size_t payload_size;
   Region to, from;
@@ -215,6 +216,8 @@ bool streams_are_tied(CUstream one, CUstream other);
 // Queues or captures the work, and frees its payload if it cannot.
 CUresult stream_submit(CUstream stream, Work work);
 CUresult stream_wait(CUstream stream);
+// Runs the work in its turn, and waits for it.
+CUresult stream_run(CUstream stream, Work work);
 void streams_drain(CUcontext context);
 
 extern atomic_int open_captures;

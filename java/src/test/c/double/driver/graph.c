@@ -161,6 +161,23 @@ CUresult cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, const CUgraphNod
   return graph_add(node, graph, dependencies, count, CU_GRAPH_NODE_TYPE_MEMCPY, work);
 }
 
+CUresult cuGraphAddBatchMemOpNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                  size_t count, const CUDA_BATCH_MEM_OP_NODE_PARAMS* batch) {
+  ENTER();
+  VALID(batch && batch->count && object_is(batch->ctx, GPU_CONTEXT));
+  for (const CUstreamBatchMemOpParams* at = batch->paramArray;
+       at < batch->paramArray + batch->count; at++) {
+    VALID(at->operation == CU_STREAM_MEM_OP_WAIT_VALUE_32 ||
+          at->operation == CU_STREAM_MEM_OP_WRITE_VALUE_32);
+    VALID(!at->waitValue.flags && memory_resolve(at->waitValue.address, sizeof(unsigned)));
+  }
+  Work work = {.type = SIGNALS,
+               .payload = (char*)batch->paramArray,
+               .payload_size = batch->count * sizeof *batch->paramArray};
+  return graph_add(node, graph, dependencies, count, CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
+                   work_clone(&work));
+}
+
 CUresult cuGraphAddChildGraphNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
                                   size_t count, CUgraph child) {
   ENTER();

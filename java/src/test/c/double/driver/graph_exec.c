@@ -1,5 +1,5 @@
 // Executable graphs. Each is a private clone, run as a series of work on one stream.
-#include "double.h"
+#include "control.h"
 
 struct CUgraphExec_st {
   Object object;
@@ -78,7 +78,16 @@ CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
   VALID(object_is(exec, GRAPH_EXEC));
   TRY(stream_resolve(&stream));
   TRY(capture_forbid(stream));
-  return submit(exec->graph, stream);
+  TRY(submit(exec->graph, stream));
+  return control_setting("CUDA_LAUNCH_BLOCKING", 0) ? stream_wait(stream) : CUDA_SUCCESS;
+}
+
+// Stands for a library whose exit handler waits for the GPU.
+__attribute__((destructor)) static void drain_at_exit(void) {
+  if (!control_setting("JCUDA_DOUBLE_DRAIN_AT_EXIT", 0)) return;
+  mutex_lock(&lock);
+  FOR_EACH(CUcontext, context, GPU_CONTEXT) streams_drain(context);
+  mutex_unlock(&lock);
 }
 
 #define REPLACE_WORK(wanted, describe)                         \

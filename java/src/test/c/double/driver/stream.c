@@ -87,6 +87,16 @@ CUresult stream_wait(CUstream stream) {
   return context_status();
 }
 
+CUresult stream_run(CUstream stream, Work work) {
+  TRY(resolve_outside_capture(&stream));
+  if (!marker_reached(stream_end(stream))) {
+    TRY(stream_submit(stream, work));
+    return stream_wait(stream);
+  }
+  work_run(&work);
+  return CUDA_SUCCESS;
+}
+
 void streams_drain(CUcontext context) {
   // Waiting drops the lock, so take all the markers first.
   Marker* ends = malloc(sizeof *ends * (size_t)(object_count(STREAM) + 1));

@@ -34,18 +34,39 @@ static void fill(const Work* work) {
   }
 }
 
-// A synchronous copy runs on its caller's thread, and must not mix with what a stream's is moving.
+// A synchronous copy may run on its caller's thread, and work that is queued meanwhile comes after.
 static void move_whole(const Work* work) {
   static Mutex engine = MUTEX_INITIALIZER;
   mutex_lock(&engine);
+  mutex_unlock(&lock);
   (work->type == COPY ? copy : fill)(work);
   mutex_unlock(&engine);
+  mutex_lock(&lock);
+}
+
+// Waits for counters in host memory, and writes them.
+static void signal_all(const Work* work) {
+  const CUstreamBatchMemOpParams* batch = (const void*)work->payload;
+  for (size_t i = 0; i < work->payload_size / sizeof *batch && !work->context->fault; i++) {
+    atomic_uint* counter = (atomic_uint*)(uintptr_t)batch[i].waitValue.address;
+    unsigned value = batch[i].waitValue.value;
+    if (batch[i].operation == CU_STREAM_MEM_OP_WRITE_VALUE_32) *counter = value;
+    while ((int)(*counter - value) < 0 && !work->context->fault) {
+      mutex_unlock(&lock);
+      sleep_millis(1);
+      mutex_lock(&lock);
+    }
+  }
 }
 
 void work_run(Work* work) {
   CUresult fault = work->context ? work->context->fault : CUDA_SUCCESS;
   if (work->type == WAIT) {
     marker_wait(work->marker);
+  } else if (work->type == SIGNALS) {
+    signal_all(work);
+  } else if (work->type == COPY || work->type == FILL) {
+    if (!fault) move_whole(work);
   } else if (work->type == RELEASE) {
     user_object_release(work->data);
   } else if (work->type == FREE) {
@@ -58,7 +79,6 @@ void work_run(Work* work) {
     // After a fault only the old kind of callback still runs, to be told about it.
     if (work->type == CALLBACK_WITH_STATUS) work->callback(work->stream, fault, work->data);
     if (work->type == HOST_FUNCTION && !fault) work->host_function(work->data);
-    if ((work->type == COPY || work->type == FILL) && !fault) move_whole(work);
     mutex_lock(&lock);
   }
   free(work->payload);

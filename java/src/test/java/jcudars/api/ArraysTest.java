@@ -86,7 +86,7 @@ class ArraysTest extends WithGpu {
       assertEquals(pinned, doubles.isPinned());
     }
     assertArrayEquals(new int[0], gpu.upload(new int[0]).toArray());
-    byte[] many = Bytes.fresh(Bytes.RELAYED);
+    byte[] many = Bytes.fresh(Bytes.HUGE);
     Bytes.assertSameBytes(many, gpu.upload(many).toArray(), "a long array");
   }
 

@@ -14,11 +14,11 @@ public final class Bytes {
   /** Goes through pinned memory, on the calling thread. */
   public static final int MEDIUM = 100 * KIB + 1;
 
-  /** Calls for workers, whatever the call and the direction. */
+  /** Goes through a pipeline and calls for workers, whatever the call and the direction. */
   public static final int LARGE = 5 * MIB + 3;
 
-  /** Too long for pinned memory. */
-  public static final int RELAYED = 33 * MIB + 11;
+  /** Too long for pinned memory, so that it goes round a ring. */
+  public static final int HUGE = 33 * MIB + 11;
 
   private static final AtomicLong SEEDS = new AtomicLong();
 

@@ -24,6 +24,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import jcuda.Pointer;
 import jcuda.driver.CUDA_MEMCPY3D;
 import jcuda.driver.CUcontext;
@@ -57,8 +58,14 @@ class CaptureTest {
     Pointer array = Pointer.to(new byte[LARGE]);
     for (CUstream captured : List.of(stream, Graphs.stream(CU_STREAM_DEFAULT))) {
       for (Route route : Route.LINEAR) {
-        assertEquals(
-            outcome(captured, route, pinned), outcome(captured, route, array), route.name());
+        List<ToIntFunction<Pointer>> copies =
+            List.of(
+                host -> route.upload(device, host, LARGE),
+                host -> route.download(host, device, LARGE));
+        for (ToIntFunction<Pointer> copy : copies) {
+          assertEquals(
+              outcome(captured, copy, pinned), outcome(captured, copy, array), route.name());
+        }
       }
     }
   }
@@ -136,9 +143,9 @@ class CaptureTest {
   }
 
   /** The status of a copy on the legacy stream, and that of the capture around it. */
-  private List<Integer> outcome(CUstream captured, Route route, Pointer host) {
+  private List<Integer> outcome(CUstream captured, ToIntFunction<Pointer> copy, Pointer host) {
     ok(cuStreamBeginCapture(captured, CU_STREAM_CAPTURE_MODE_GLOBAL));
-    int status = route.upload(device, host, LARGE);
+    int status = copy.applyAsInt(host);
     return List.of(status, cuStreamEndCapture(captured, new CUgraph()));
   }
 

@@ -8,10 +8,10 @@ import static jcuda.runtime.JCuda.cudaDeviceReset;
 import static jcuda.runtime.JCuda.cudaGetDevice;
 import static jcuda.runtime.JCuda.cudaMalloc;
 import static jcuda.runtime.JCuda.cudaSetDevice;
+import static jcudars.copy.Bytes.HUGE;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.copy.Bytes.MEDIUM;
 import static jcudars.copy.Bytes.MIB;
-import static jcudars.copy.Bytes.RELAYED;
 import static jcudars.harness.Backend.DOUBLE;
 import static jcudars.harness.Backend.current;
 import static jcudars.harness.Statuses.ok;
@@ -82,9 +82,9 @@ class ContextsTest {
     CompletableFuture<Void> gate = null;
     for (CUcontext context : contexts) {
       ok(cuCtxSetCurrent(context));
-      CUdeviceptr device = Device.allocate(RELAYED);
+      CUdeviceptr device = Device.allocate(HUGE);
       Route.DRIVER.assertRoundTrip(device, 20 * MIB);
-      Route.DRIVER.assertRoundTrip(device, RELAYED);
+      Route.DRIVER.assertRoundTrip(device, HUGE);
       gate = gate == null ? Waiting.block(new CUstream()) : gate;
     }
     gate.complete(null);

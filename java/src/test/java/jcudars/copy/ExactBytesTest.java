@@ -91,7 +91,7 @@ class ExactBytesTest {
 
   @ChildTest(timeoutSeconds = 120)
   void twoThreadsDownloadIntoHalvesThatShareAnElement() {
-    for (int half : new int[] {3, 4 * KIB + 5, 300 * KIB + 1}) {
+    for (int half : new int[] {3, 4 * KIB + 5, 300 * KIB + 1, 2 * MIB + 3}) {
       int size = (2 * half + 7) / 8 * 8;
       for (int round = 0; round < 10; round++) {
         byte[] expected = Bytes.fresh(size);

@@ -93,14 +93,14 @@ class HugeMemoryTest {
    * Marks each GiB and the last word with its offset, by way of the device, and reads them back.
    */
   private static void assertEveryPartIsItsOwn(Pointer memory, long size) {
-    CUdeviceptr relay = Device.allocate(Sizeof.LONG);
+    CUdeviceptr word = Device.allocate(Sizeof.LONG);
     long[] offsets =
         LongStream.rangeClosed(0, size >> 30)
             .map(gib -> Math.min(gib << 30, size - Sizeof.LONG))
             .toArray();
     for (long offset : offsets) {
-      ok(cuMemcpyHtoD(relay, Pointer.to(new long[] {offset}), Sizeof.LONG));
-      ok(cudaMemcpy(memory.withByteOffset(offset), relay, Sizeof.LONG, cudaMemcpyDefault));
+      ok(cuMemcpyHtoD(word, Pointer.to(new long[] {offset}), Sizeof.LONG));
+      ok(cudaMemcpy(memory.withByteOffset(offset), word, Sizeof.LONG, cudaMemcpyDefault));
     }
     for (long offset : offsets) {
       long[] mark = {-1};

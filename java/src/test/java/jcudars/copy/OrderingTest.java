@@ -107,13 +107,13 @@ class OrderingTest {
 
   @Copying
   void aCopyDoesNotWaitForANonBlockingStream() {
-    CUdeviceptr wide = Device.allocate(Bytes.RELAYED);
+    CUdeviceptr wide = Device.allocate(Bytes.HUGE);
     CUstream other = Graphs.stream(CU_STREAM_NON_BLOCKING);
     CompletableFuture<Void> gate = Waiting.block(other);
     for (Route route : Route.values()) {
       route.assertRoundTrip(device, LARGE);
     }
-    Route.DRIVER.assertRoundTrip(wide, Bytes.RELAYED);
+    Route.DRIVER.assertRoundTrip(wide, Bytes.HUGE);
     assertResult(CUDA_ERROR_NOT_READY, cuStreamQuery(other));
     gate.complete(null);
   }

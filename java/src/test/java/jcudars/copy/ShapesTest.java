@@ -76,9 +76,10 @@ class ShapesTest {
   }
 
   @Copying
-  void throughARelay() {
+  void roundARing() {
     check(new Size(4099, 3001, 3), Place.DEVICE, true);
     check(new Size(70_001, 501, 1), Place.DEVICE, false);
+    check(new Size(5 * MIB + 1, 2, 2), Place.DEVICE, false);
     check(new Size(1021, 35_001, 1), Place.PINNED, true);
     check(new Size(1021, 1001, 35), Place.PINNED, false);
   }
@@ -86,7 +87,11 @@ class ShapesTest {
   @ChildTest(on = GPU, allJdks = false, timeoutSeconds = 120)
   void throughACudaArray() {
     for (Size size :
-        List.of(new Size(33, 7, 3), new Size(2051, 301, 5), new Size(4 * KIB, 1001, 9))) {
+        List.of(
+            new Size(33, 7, 3),
+            new Size(2051, 301, 5),
+            new Size(4 * KIB, 1001, 9),
+            new Size(8191, 2001, 2))) {
       CUDA_ARRAY3D_DESCRIPTOR descriptor = new CUDA_ARRAY3D_DESCRIPTOR();
       descriptor.Format = CUarray_format.CU_AD_FORMAT_UNSIGNED_INT8;
       descriptor.NumChannels = 1;

@@ -3,17 +3,16 @@ package jcudars.copy;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoD;
 import static jcuda.driver.JCudaDriver.cuMemsetD8;
+import static jcudars.copy.Bytes.HUGE;
 import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.MIB;
-import static jcudars.copy.Bytes.RELAYED;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcudars.harness.Device;
@@ -21,14 +20,14 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A copy is one operation of its stream: another thread's work comes before it or after it. */
 class WholenessTest {
-  private static final int[] SIZES = {256 * KIB, 2 * MIB, RELAYED};
+  private static final int[] SIZES = {256 * KIB, 2 * MIB, HUGE};
 
   private CUdeviceptr state;
 
   @BeforeEach
   void allocate() {
     Device.newContext();
-    state = Device.allocate(RELAYED);
+    state = Device.allocate(HUGE);
   }
 
   @Copying
@@ -47,8 +46,8 @@ class WholenessTest {
 
   @Copying
   void nobodySeesHalfAnUpload() {
-    CUdeviceptr seen = Device.allocate(RELAYED);
-    Pinned plain = new Pinned(RELAYED);
+    CUdeviceptr seen = Device.allocate(HUGE);
+    Pinned plain = new Pinned(HUGE);
     for (int size : SIZES) {
       ok(cuMemsetD8(state, (byte) 0, size));
       byte[][] versions = {new byte[size], new byte[size]};
@@ -68,23 +67,12 @@ class WholenessTest {
 
   /** Checks twice for each route, while another thread keeps changing the memory. */
   private static void beside(IntConsumer change, IntConsumer check) {
-    AtomicBoolean done = new AtomicBoolean();
-    Threads.inParallel(
-        2,
-        thread -> {
-          try {
-            for (int turn = 0; thread == 0 && turn < 2 * Route.values().length; turn++) {
-              check.accept(turn);
-            }
-            for (int step = 1; thread == 1 && !done.get(); step++) {
-              change.accept(step);
-              ok(cuCtxSynchronize());
-              LockSupport.parkNanos(1000);
-            }
-          } finally {
-            done.set(true);
-          }
-        });
+    Threads.beside(
+        step -> {
+          change.accept(step);
+          ok(cuCtxSynchronize());
+        },
+        () -> IntStream.range(0, 2 * Route.values().length).forEach(check));
   }
 
   private static void assertUniform(ByteBuffer bytes, Object what) {

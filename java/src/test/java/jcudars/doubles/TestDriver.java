@@ -17,7 +17,9 @@ import jcuda.driver.JCudaDriver;
  * <p>The doubles also read these variables: {@code JCUDA_DOUBLE_DEVICES} (0 to 8, default 1),
  * {@code JCUDA_DOUBLE_DRIVER_VERSION} (default 13000), {@code JCUDA_DOUBLE_RUNTIME_VERSION}, {@code
  * JCUDA_DOUBLE_CAPABILITY_MAJOR} (default 9) and {@code _MINOR}, {@code JCUDA_DOUBLE_BRIEF_THREADS}
- * (1 ends a thread that has no more work), {@code CUDA_VISIBLE_DEVICES}, and {@code
+ * (1 ends a thread that has no more work), {@code JCUDA_DOUBLE_PAGEABLE_ACCESS} (1 queues copies of
+ * pageable memory too), {@code JCUDA_DOUBLE_DRAIN_AT_EXIT} (1 waits for all streams at exit),
+ * {@code CUDA_LAUNCH_BLOCKING} (for graphs), {@code CUDA_VISIBLE_DEVICES}, and {@code
  * JCUDA_DOUBLE_FAIL}, as in "cuInit 1 999": a call, which one of them fails (-1: all) and its
  * error.
  */

@@ -40,6 +40,7 @@ import jcudars.callback.Counter;
 import jcudars.callback.Enqueue;
 import jcudars.callback.Graphs;
 import jcudars.copy.Bytes;
+import jcudars.copy.Pipelines;
 import jcudars.copy.Route;
 import jcudars.doubles.TestDriver;
 import jcudars.doubles.TestDriver.Resource;
@@ -74,19 +75,18 @@ class FaultInjectionTest {
   }
 
   @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 180)
-  void aCopyIsMadeAgainIfItsRelayFails() {
-    byte[] content = Bytes.fresh(Bytes.RELAYED);
+  void aCopyIsMadeAgainIfItsPipelineFails() {
+    Pipelines.assumeUsed();
+    byte[] content = Bytes.fresh(Bytes.HUGE);
     for (String call :
         List.of(
-            "cuMemGetInfo",
-            "cuStreamCreate",
-            "cuMemPoolCreate",
-            "cuMemAllocFromPoolAsync",
-            "cuMemcpyHtoDAsync",
-            "cuMemcpyDtoHAsync",
-            "cuMemcpyDtoDAsync",
+            "cuGraphCreate",
+            "cuGraphAddBatchMemOpNode",
+            "cuGraphAddMemcpyNode",
+            "cuGraphInstantiateWithFlags",
+            "cuGraphLaunch",
             "cuEventRecord",
-            "cuEventQuery")) {
+            "cuEventSynchronize")) {
       assertEquals(2, failInTurn(call, 2, () -> roundTrip(Route.DRIVER, content, false)), call);
     }
   }
@@ -224,7 +224,7 @@ class FaultInjectionTest {
           assertTrue(mayFail || status == CUDA_SUCCESS);
           assertEquals(route == Route.RUNTIME ? status : 0, cudaGetLastError());
           Bytes.assertSameBytes(status == 0 ? content : new byte[content.length], received, route);
-          assertEquals(0, TestDriver.live(Resource.EVENT) + TestDriver.live(Resource.POOL));
+          assertEquals(0, TestDriver.live(Resource.GRAPH) + TestDriver.live(Resource.GRAPH_EXEC));
           assertEquals(streams, TestDriver.live(Resource.STREAM));
           ok(cuCtxDestroy(context));
         });

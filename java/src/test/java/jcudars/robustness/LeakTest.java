@@ -70,8 +70,8 @@ class LeakTest {
    */
   private static void makeAllPinnedMemory() {
     CUdeviceptr device = Device.allocate(32 * MIB);
-    for (int size : new int[] {2 * MIB, 8 * MIB, 16 * MIB, 32 * MIB}) {
-      Route.DRIVER.assertRoundTrip(device, size);
+    for (int size : new int[] {MIB, 8 * MIB, 16 * MIB, 32 * MIB}) {
+      Route.DRIVER_ASYNC.assertRoundTrip(device, size);
     }
     assertEquals(58 * MIB, TestDriver.pageLockedBytes());
     ok(cuMemFree(device));

@@ -1,6 +1,7 @@
 package jcudars.copy;
 
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuMemGetInfo;
 import static jcuda.driver.JCudaDriver.cuMemsetD8;
 import static jcuda.runtime.JCuda.cudaMemcpy;
@@ -8,10 +9,11 @@ import static jcuda.runtime.JCuda.cudaMemcpy2D;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToDevice;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToHost;
+import static jcudars.copy.Bytes.HUGE;
 import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.MIB;
-import static jcudars.copy.Bytes.RELAYED;
 import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Backend.GPU;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -22,20 +24,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
 import jcudars.doubles.TestDriver;
-import jcudars.harness.Backend;
+import jcudars.doubles.TestDriver.Resource;
 import jcudars.harness.ChildTest;
 import jcudars.harness.Device;
 import jcudars.harness.Platform;
 import org.junit.jupiter.api.BeforeEach;
 
-/** What a copy that is too long for pinned memory takes, and that it gives it back. */
-class RelayTest {
-  private static final String RELAY_CALL = "cuMemAllocFromPoolAsync";
-
+/** The memory that a long copy takes, on the device and on the host. */
+class MemoryTest {
   /** In a heap that is not yet resident, the collector's moving an array would count as growth. */
   private static final String RESIDENT_HEAP = "-XX:+AlwaysPreTouch";
 
@@ -44,31 +45,59 @@ class RelayTest {
   @BeforeEach
   void allocate() {
     Device.newContext();
-    device = Device.allocate(RELAYED);
+    device = Device.allocate(HUGE);
   }
 
-  @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 120)
-  void everyCallRelaysAndGivesTheMemoryBack() {
-    long free = freeMemory();
-    long relays = TestDriver.calls(RELAY_CALL);
+  /** The setting that once turned a relay off is ignored. */
+  @ChildTest(
+      on = DOUBLE,
+      allJdks = false,
+      jvmOptions = "-Djcuda.copy.relay=off",
+      timeoutSeconds = 120)
+  void everyCallIsOneGraphOnAFullDevice() {
+    Pipelines.assumeUsed();
+    Device.allocate(freeMemory());
+    long launches = TestDriver.calls("cuGraphLaunch");
     for (Route route : Route.values()) {
-      route.assertRoundTrip(device, RELAYED);
-      assertEquals(relays += 2, TestDriver.calls(RELAY_CALL), route::name);
-      assertEquals(free, freeMemory());
+      route.assertRoundTrip(device, HUGE);
+      assertEquals(launches += 2, TestDriver.calls("cuGraphLaunch"), route::name);
     }
-    assertEquals(0, TestDriver.live(TestDriver.Resource.POOL));
+    assertEquals(0, TestDriver.live(Resource.GRAPH) + TestDriver.live(Resource.GRAPH_EXEC));
   }
 
-  @ChildTest(on = DOUBLE, allJdks = false, jvmOptions = "-Djcuda.copy.relay=off")
-  void theSettingTurnsRelaysOff() {
-    assertCopiesWithoutARelay();
+  @Copying
+  void memoryThatNoGraphReachesGoesThroughOneBuffer() {
+    Device.newContext();
+    Route.LINEAR.forEach(route -> route.assertRoundTrip(device, HUGE));
   }
 
-  @ChildTest(on = DOUBLE, allJdks = false)
-  void aDeviceWithLittleRoomKeepsIt() {
-    assumeFalse(Platform.isWindows(), "Windows commits all of the test driver's memory at once");
-    Device.allocate(freeMemory() - 3L * RELAYED);
-    assertCopiesWithoutARelay();
+  @ChildTest(allJdks = false, jvmOptions = "-Xmx1g", timeoutSeconds = 120)
+  void longCopiesShareThePinnedMemory() {
+    Threads.inParallel(
+        6, thread -> Route.LINEAR.get(thread % 2).assertRoundTrip(Device.allocate(HUGE), HUGE));
+  }
+
+  @ChildTest(
+      on = GPU,
+      jvmOptions = {
+        "-Xms9g",
+        "-Xmx9g",
+        "-Xmn64m",
+        "-XX:+UseG1GC",
+        "-XX:-CheckJNICalls",
+        "-XX:+UseTransparentHugePages",
+        RESIDENT_HEAP
+      },
+      timeoutSeconds = 120)
+  void eightGibibytesGoThereAndBack() throws IOException {
+    long[] values = new long[1 << 30];
+    long size = (long) values.length * Long.BYTES;
+    CUdeviceptr wide = Device.allocate(size);
+    Arrays.parallelSetAll(values, index -> index);
+    assertTakesLittleMemory(() -> ok(Route.DRIVER.upload(wide, Pointer.to(values), size)));
+    Arrays.parallelSetAll(values, index -> -1);
+    assertTakesLittleMemory(() -> ok(Route.DRIVER.download(Pointer.to(values), wide, size)));
+    assertTrue(IntStream.range(0, values.length).parallel().allMatch(at -> values[at] == at));
   }
 
   @ChildTest(
@@ -82,18 +111,13 @@ class RelayTest {
     Pointer array = Pointer.to(Bytes.fresh((width + 8) * rows));
     CUdeviceptr wide = Device.allocate(size);
     ok(cuMemsetD8(wide, (byte) 1, size));
-    // The test driver's device memory is host memory, so there the relay counts.
-    boolean isModelled = Backend.current() == DOUBLE;
-    long relays = isModelled ? TestDriver.calls(RELAY_CALL) : 0;
-    assertTakesLittleMemoryBeyond(
-        isModelled ? size : 0,
+    ok(cuCtxSynchronize());
+    Pipelines.assumeUsed();
+    assertTakesLittleMemory(
         () -> {
           ok(cudaMemcpy2D(wide, width, array, width + 8, width, rows, cudaMemcpyHostToDevice));
           ok(cudaMemcpy2D(array, width + 8, wide, width, width, rows, cudaMemcpyDeviceToHost));
         });
-    if (isModelled) {
-      assertEquals(relays + 2, TestDriver.calls(RELAY_CALL));
-    }
   }
 
   @ChildTest(
@@ -107,8 +131,7 @@ class RelayTest {
     byte[] target = source.clone();
     Arrays.fill(target, (byte) 1);
     Pointer array = Pointer.to(source);
-    assertTakesLittleMemoryBeyond(
-        0,
+    assertTakesLittleMemory(
         () -> {
           ok(cudaMemcpy2D(device, 256, array, pitch, 256, size / pitch, cudaMemcpyHostToDevice));
           ok(cudaMemcpy(Pointer.to(target), array, size, cudaMemcpyHostToHost));
@@ -116,7 +139,7 @@ class RelayTest {
     Bytes.assertSameBytes(source, target, "the second array");
   }
 
-  private void assertTakesLittleMemoryBeyond(long expected, Runnable copies) throws IOException {
+  private void assertTakesLittleMemory(Runnable copies) throws IOException {
     assumeFalse(Platform.isWindows() || Platform.isEmulated(), "The peak is read from /proc");
     Route.RUNTIME.assertRoundTrip(device, Bytes.MEDIUM);
     long before = residentBytes();
@@ -126,7 +149,7 @@ class RelayTest {
       peak = Math.max(peak, residentBytes());
     }
     done.join();
-    assertTrue(peak - before < expected + 96 * MIB, peak - before + " bytes more");
+    assertTrue(peak - before < 96 * MIB, peak - before + " bytes more");
   }
 
   private static Runnable inCurrentContext(Runnable task) {
@@ -139,13 +162,6 @@ class RelayTest {
 
   private static long residentBytes() throws IOException {
     return 4L * KIB * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
-  }
-
-  private void assertCopiesWithoutARelay() {
-    long before = TestDriver.calls(RELAY_CALL);
-    Route.DRIVER.assertRoundTrip(device, RELAYED);
-    Route.RUNTIME_ASYNC.assertRoundTrip(device, RELAYED);
-    assertEquals(before, TestDriver.calls(RELAY_CALL));
   }
 
   private static long freeMemory() {
