@@ -124,7 +124,7 @@ fn launch(&mut Block(address, jvm): &mut Block) -> Result {
 
 #[inline(always)]
 fn send(header: &mut Header, records: Records) -> Result {
-    let (mut near, mut far) = ([MaybeUninit::uninit(); ON_THE_STACK], None);
+    let (mut near, mut far) = ([MaybeUninit::<usize>::uninit(); ON_THE_STACK], None);
     let table = match records.count < ON_THE_STACK {
         true => {
             near[..=records.count].fill(MaybeUninit::new(0));
