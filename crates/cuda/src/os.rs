@@ -52,11 +52,12 @@ impl Opened {
         (status == 0).then_some([first, second])
     }
 
-    /// Calls a function that takes nothing and returns a `size_t`.
+    /// Calls a function that takes nothing and returns a version as a `size_t`. 0 is no answer.
     pub(super) fn number(&self, name: &str) -> Option<usize> {
         type Number = unsafe extern "system" fn() -> usize;
         // SAFETY: the catalogue names only such functions.
         Some(unsafe { std::mem::transmute::<usize, Number>(self.symbol(name)?)() })
+            .filter(|it| *it > 0)
     }
 
     /// Calls a function such as `curandGetProperty` for the major, minor and patch numbers.
@@ -69,7 +70,7 @@ impl Opened {
             // SAFETY: it writes one int.
             (unsafe { property(index, &mut value) } == 0).then_some(value as usize)
         };
-        (0..3).map(part).collect()
+        (0..3).map(part).collect::<Option<Vec<_>>>().filter(|version| version[0] > 0)
     }
 
     /// The architectures that this NVRTC can compile for, as in `sm_90`.
