@@ -92,6 +92,8 @@ pub fn with_log<P: Copy>(
     if settings::debug()
         && matches!(result, Err(Failure::Status(_)))
         && let Ok(log) = log()
+        // The Java API compiles under this name. It mends what it can, and throws the rest.
+        && !until_nul(&log).contains("/dev/null/jcuda.cu")
     {
         Level::Error.log(format_args!("{call} failed\n{}", until_nul(&log).trim_end()));
     }

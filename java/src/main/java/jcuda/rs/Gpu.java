@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -47,6 +46,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   final Context context;
   final Pool pool;
   final Lifetime lifetime;
+  final Kernels kernels;
   private final GpuStream defaultStream;
   private final Attachments attachments = new Attachments();
 
@@ -56,6 +56,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     int ordinal = context.ordinal;
     lifetime = Lifetime.root(this, () -> "Gpu " + ordinal, device::release);
     defaultStream = GpuStream.over(this, context.defaultQueue);
+    kernels = new Kernels(this);
   }
 
   /** Returns the number of GPUs that can be used, which is 0 on a machine with no driver. */
@@ -78,6 +79,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
    * @throws CudaException with the reason, if there is no driver or no such GPU, or it is lost
    */
   public static Gpu open(int ordinal) {
+    WarmUp.begin();
     int count = countOrExplain();
     if (ordinal < 0 || ordinal >= count) {
       throw new CudaException("There is no GPU " + ordinal + ": CUDA sees " + count);
@@ -206,13 +208,14 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   }
 
   /**
-   * Compiles CUDA C++ for this GPU, or takes the result from the disk cache.
+   * Compiles CUDA C++ for this GPU, or takes the result from the disk cache. Code that is still
+   * loaded is used again, unless it has variables: of those each call makes its own.
    *
    * @param name the kernel as C++ names it, such as {@code add} or {@code maths::scale<double>}
    * @throws CompileException with the compiler's log
    */
   public Kernel compile(String source, String name) {
-    return compile(Source.of(source), name);
+    return compile(kernels.sourceOf(Objects.requireNonNull(source, "source")), name);
   }
 
   /** Does the same for a source with a name, options or headers. */
@@ -227,22 +230,17 @@ public final class Gpu extends ArraySource implements AutoCloseable {
       throw new IllegalArgumentException(
           "The kernels to compile are " + wanted + "; name one or more");
     }
-    Compiled code =
-        Compiler.cachedOrNew(Objects.requireNonNull(source, "source"), wanted, computeCapability());
-    return make(() -> Kernel.load(defaultStream, code, wanted));
+    return kernels.compile(Objects.requireNonNull(source, "source"), wanted);
   }
 
   /**
-   * Loads a kernel from PTX, a cubin or a fat binary. These keep no types, so only the number and
-   * the sizes of its arguments are checked.
+   * Loads a kernel from PTX, a cubin or a fat binary. Its arguments are checked by the types that
+   * its symbol or the PTX tells, and otherwise by their number and sizes.
    *
    * @param name its symbol, which C++ changes unless the kernel is {@code extern "C"}
    */
   public Kernel load(byte[] code, String name) {
-    Compiled ready =
-        Compiled.readyMade(
-            Objects.requireNonNull(code, "code"), Objects.requireNonNull(name, "name"));
-    return make(() -> Kernel.load(defaultStream, ready, Collections.singletonList(name))).get(0);
+    return kernels.load(Objects.requireNonNull(code, "code"), Objects.requireNonNull(name, "name"));
   }
 
   /** Does the same for the text of PTX. */

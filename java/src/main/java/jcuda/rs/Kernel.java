@@ -1,36 +1,16 @@
 package jcuda.rs;
 
-import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
+import static jcuda.driver.CUresult.CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
-import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
-import static jcuda.driver.JCudaDriver.cuFuncSetAttribute;
-import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
-import static jcuda.driver.JCudaDriver.cuModuleLoadData;
-import static jcuda.driver.JCudaDriver.cuModuleUnload;
-import static jcuda.rs.internal.work.Statuses.check;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Objects;
+import java.util.function.Supplier;
 import jcuda.CudaException;
-import jcuda.KernelWords;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
-import jcuda.driver.CUmodule;
-import jcuda.driver.CUresult;
-import jcuda.rs.internal.Reasons;
 import jcuda.rs.internal.calls.LaunchBlock;
-import jcuda.rs.internal.calls.Parameters;
-import jcuda.rs.internal.work.Context;
 import jcuda.rs.internal.work.Lifetime;
 import jcuda.rs.internal.work.Mode;
-import jcuda.rs.internal.work.Statuses;
 import jcuda.rs.internal.work.Step;
 import jcuda.rs.internal.work.WorkQueue;
 import jcuda.runtime.cudaKernel_t;
@@ -39,90 +19,52 @@ import jcuda.runtime.cudaKernel_t;
  * A function that runs on the GPU. It belongs to its {@link Gpu}, so it need not be closed.
  *
  * <p>Each argument must suit its parameter: a {@code float} takes a float and never a double, an
- * integer may be widened, a pointer takes a {@link GpuArray} of its type, a Pointer or null, and a
- * struct takes a {@link Struct} of its size.
+ * integer any integer that fits, a pointer a {@link GpuArray} of its type, a Pointer or null, and a
+ * struct a {@link Struct} with its members.
  */
 public final class Kernel implements AutoCloseable {
-  private final GpuStream defaultStream;
-  private final Context context;
-  private final String name;
-  private final String log;
-  private final CUfunction handle = new CUfunction();
-  private final long address;
-  private final int mostThreads;
+  private final Gpu gpu;
+  private final LoadedCode code;
+  private final LoadedFunction function;
 
-  /** Null if neither the compiler nor the driver has told them. */
-  private final CType[] parameters;
+  /** Keeps code with variables from being collected, as their arrays do. Null for other code. */
+  private final Span.Whole owner;
+
+  /** Under which the Gpu remembers the code, or null. */
+  private final Object key;
 
   private final Lifetime lifetime;
 
-  /** CUDA gives more shared memory than this only when it is asked to. */
-  private volatile int sharedBytesAllowed;
+  /** A kernel's name and end, for its lifetime, which must not refer to the kernel. */
+  private static final class End implements Runnable, Supplier<String> {
+    private final LoadedCode code;
+    private final String name;
 
-  private Kernel(
-      GpuStream defaultStream,
-      CUmodule module,
-      Lifetime code,
-      String name,
-      Compiled compiled,
-      int index) {
-    this.defaultStream = defaultStream;
-    this.context = defaultStream.queue.context;
-    this.name = name;
-    this.log = compiled.log;
-    String symbol = compiled.symbols.get(index);
-    if (!Statuses.succeedsUnless(
-        CUDA_ERROR_NOT_FOUND, () -> cuModuleGetFunction(handle, module, symbol))) {
-      throw Reasons.exception(
-          "CUDA_ERROR_NOT_FOUND", Reasons.ofLookup(CUDA_ERROR_NOT_FOUND, symbol));
+    End(LoadedCode code, String name) {
+      this.code = code;
+      this.name = name;
     }
-    address = KernelWords.valueOf(handle);
-    mostThreads = attributeOf(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-    parameters = merged(Mangling.parametersOf(compiled.signatures.get(index)), parameterSizes());
-    code.holdAgain();
-    lifetime = defaultStream.gpu.lifetime.child(null, () -> "The kernel " + name, code::drop);
-  }
 
-  /** Runs within the context. The code is unloaded with the last of its kernels. */
-  static List<Kernel> load(GpuStream defaultStream, Compiled compiled, List<String> names) {
-    Context context = defaultStream.queue.context;
-    CUmodule module = new CUmodule();
-    int status = cuModuleLoadData(module, compiled.code);
-    if (status != CUDA_SUCCESS) {
-      throw Reasons.exception(CUresult.stringFor(status), Reasons.ofCode(status, compiled.code));
+    @Override
+    public void run() {
+      code.removeUser();
     }
-    Lifetime code =
-        defaultStream.gpu.lifetime.child(
-            null, () -> "The code", () -> context.cleanUp(() -> cuModuleUnload(module)));
-    code.hold();
-    try {
-      List<Kernel> kernels = new ArrayList<>();
-      for (String name : names) {
-        kernels.add(new Kernel(defaultStream, module, code, name, compiled, kernels.size()));
-      }
-      return Collections.unmodifiableList(kernels);
-    } finally {
-      code.close();
-      code.drop();
+
+    @Override
+    public String get() {
+      return "The kernel " + name;
     }
   }
 
-  /** Null with a driver older than CUDA 12.4. */
-  private List<Integer> parameterSizes() {
-    int[] sizes = Parameters.sizesOf(address);
-    return sizes == null ? null : Arrays.stream(sizes).boxed().collect(Collectors.toList());
-  }
-
-  private static CType[] merged(List<CType> types, List<Integer> sizes) {
-    if (sizes == null) {
-      return types == null ? null : types.toArray(new CType[0]);
-    }
-    CType[] merged = new CType[sizes.size()];
-    boolean hasTypes = types != null && types.size() == merged.length;
-    for (int i = 0; i < merged.length; i++) {
-      merged[i] = hasTypes ? types.get(i).withSize(sizes.get(i)) : CType.unknown(sizes.get(i));
-    }
-    return merged;
+  /** The caller holds the code's lifetime, and has counted this among its users. */
+  Kernel(Gpu gpu, LoadedCode code, LoadedFunction function, Span.Whole owner, Object key) {
+    this.gpu = gpu;
+    this.code = code;
+    this.function = function;
+    this.owner = owner;
+    this.key = key;
+    End end = new End(code, function.name);
+    lifetime = code.lifetime.child(owner == null ? this : null, end, end);
   }
 
   /**
@@ -136,51 +78,91 @@ public final class Kernel implements AutoCloseable {
       run(launch, new Object[1]);
       return;
     }
+    Parameter[] parameters = function.parameters;
     if (parameters != null && arguments.length != parameters.length) {
       throw new IllegalArgumentException(
           this + " takes " + parameters.length + " arguments, not " + arguments.length);
     }
-    GpuStream stream = launch.stream == null ? defaultStream : launch.stream;
-    context.requireOwn(stream.queue.context, "The stream");
-    Launch.Shape shape = launch.shapeFor(mostThreads, this);
+    GpuStream stream = launch.stream == null ? gpu.stream() : launch.stream;
+    gpu.context.requireOwn(stream.queue.context, "The stream");
+    Launch.Shape shape = launch.shapeFor(function);
     Step step = stream.step();
     try {
       step.holdCode(lifetime, this);
-      enqueue(launch, shape, arguments, step);
+      long[] words = new long[arguments.length];
+      byte[][] structs = null;
+      for (int i = 0; i < words.length; i++) {
+        if (arguments[i] instanceof Struct) {
+          structs = structs == null ? new byte[words.length][] : structs;
+          structs[i] = take(i, (Struct) arguments[i], step);
+        } else {
+          words[i] =
+              take(i, parameters == null ? Parameter.UNKNOWN : parameters[i], arguments[i], step);
+        }
+      }
+      if (!shape.isEmpty) {
+        enqueue(launch, shape, words, structs, step);
+      }
     } finally {
       step.end();
     }
   }
 
-  private void enqueue(Launch launch, Launch.Shape shape, Object[] arguments, Step step) {
-    long[] words = new long[arguments.length];
-    for (int i = 0; i < words.length; i++) {
-      Object argument = arguments[i];
-      if (!parameter(i).accepts(argument)) {
-        throw mismatch(
-            i, " is " + Values.describe(argument) + ", not " + parameter(i).describe(), null);
-      }
-      Mode mode = parameter(i).pointsToConst() ? Mode.READ : Mode.WRITE;
-      if (argument instanceof GpuArray) {
-        ((GpuArray<?>) argument).span.addTo(step, mode);
-      } else if (argument instanceof Struct) {
-        ((Struct) argument).arrays.forEach(array -> array.span.addTo(step, mode));
-      }
-      try {
-        words[i] = Values.bitsOf(argument);
-      } catch (IllegalArgumentException noAddress) {
-        throw mismatch(
-            i, " points to Java memory, which the GPU cannot reach; upload it", noAddress);
-      }
-      if (argument instanceof Pointer) {
-        step.addAddress(words[i], mode);
+  private long take(int index, Parameter parameter, Object argument, Step step) {
+    if (!parameter.accepts(argument)) {
+      throw mismatch(index, parameter.complaintAbout(argument), null);
+    }
+    long word;
+    try {
+      word = Values.bitsOf(argument);
+    } catch (IllegalArgumentException noAddress) {
+      throw mismatch(
+          index, "points to Java memory, which the GPU cannot reach; upload it", noAddress);
+    }
+    if (!parameter.isAligned(word)) {
+      throw mismatch(index, parameter.complaintAbout(argument), null);
+    }
+    use(argument, parameter.mode, step);
+    return word;
+  }
+
+  private byte[] take(int index, Struct struct, Step step) {
+    StructLayout layout = function.layoutOf(index);
+    StructLayout.Fit fit;
+    try {
+      fit = layout.fit(struct);
+    } catch (IllegalArgumentException misfit) {
+      throw mismatch(index, misfit.getMessage(), null);
+    }
+    for (int i = 0; i < fit.modes.length; i++) {
+      use(struct.values.get(i).value, fit.modes[i], step);
+    }
+    return fit.bytes;
+  }
+
+  private static void use(Object value, Mode mode, Step step) {
+    if (value instanceof GpuArray) {
+      ((GpuArray<?>) value).span.addTo(step, mode);
+    } else if (value instanceof Pointer) {
+      step.addAddress(Values.bitsOf(value), mode);
+    }
+  }
+
+  private IllegalArgumentException mismatch(int index, String complaint, Throwable cause) {
+    return new IllegalArgumentException(
+        this + ": argument " + (index + 1) + " " + complaint, cause);
+  }
+
+  private void enqueue(
+      Launch launch, Launch.Shape shape, long[] words, byte[][] structs, Step step) {
+    if (launch.sharedBytes > function.sharedBytesAllowed) {
+      int most = function.allowSharedBytes(launch.sharedBytes);
+      if (launch.sharedBytes > most) {
+        throw launch.refusal(function, "this GPU has " + most + " such bytes for it");
       }
     }
-    if (shape.isEmpty) {
-      return;
-    }
-    if (launch.sharedBytes > sharedBytesAllowed) {
-      allowSharedBytes(launch);
+    if (owner != null) {
+      code.variables.addTo(step);
     }
     WorkQueue queue = step.begin();
     int[] grid = shape.grid;
@@ -191,84 +173,128 @@ public final class Kernel implements AutoCloseable {
     if (cluster[0] != 0) {
       call.cluster(cluster[0], cluster[1], cluster[2]);
     }
+    if (launch.isCooperative) {
+      call.cooperative();
+    }
     for (int i = 0; i < words.length; i++) {
-      if (arguments[i] instanceof Struct) {
-        call.add(((Struct) arguments[i]).bytes);
+      if (structs != null && structs[i] != null) {
+        call.add(structs[i]);
       } else {
         call.add(words[i]);
       }
     }
-    int status = call.launch(context.address, address, queue.address);
+    int status = call.launch(gpu.context.address, function.address, queue.address);
     if (status != CUDA_SUCCESS) {
-      try {
-        context.call(() -> status);
-      } catch (CudaException failure) {
-        throw new CudaException(failure.getMessage() + ", at " + this + " with " + launch, failure);
-      }
+      fail(status, launch, block[0] * block[1] * block[2]);
     }
     step.queued(this);
   }
 
-  private CType parameter(int index) {
-    return parameters == null ? CType.unknown(0) : parameters[index];
-  }
-
-  private IllegalArgumentException mismatch(int index, String complaint, Throwable cause) {
-    return new IllegalArgumentException(this + ": argument " + (index + 1) + complaint, cause);
-  }
-
-  private synchronized void allowSharedBytes(Launch launch) {
-    if (launch.sharedBytes <= sharedBytesAllowed) {
-      return;
+  private void fail(int status, Launch launch, int threads) {
+    if (status == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) {
+      int most = function.residentBlocks(threads, launch.sharedBytes);
+      throw launch.refusal(function, "this GPU runs at most " + most + " such blocks at a time");
     }
-    context.run(
-        () -> {
-          int most =
-              context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
-                  - attributeOf(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-          if (launch.sharedBytes > most) {
-            throw launch.refusal(this, "this GPU has " + most + " such bytes for it");
-          }
-          check(
-              cuFuncSetAttribute(
-                  handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch.sharedBytes));
-        });
-    sharedBytesAllowed = launch.sharedBytes;
+    try {
+      gpu.context.call(() -> status);
+    } catch (CudaException failure) {
+      throw new CudaException(failure.getMessage() + ", at " + this + " with " + launch, failure);
+    }
   }
 
-  private int attributeOf(int attribute) {
-    int[] value = {0};
-    check(cuFuncGetAttribute(value, attribute, handle));
-    return value[0];
+  /**
+   * Returns a {@code __constant__} or {@code __device__} variable of its source, as an array of the
+   * variable's own type: a {@link FloatArray} for {@code float weights[3][3]}, and a {@link
+   * ByteArray} for a struct. The kernels of one {@link Gpu#compileAll} share it, their launches
+   * keep their order with other work on it, and it ends when they are all closed.
+   *
+   * @param name as C++ names it, such as {@code filter::weights}
+   * @throws IllegalArgumentException with the names that there are, if this is none of them
+   */
+  public GpuArray<?> variable(String name) {
+    return variableOf(name, null);
+  }
+
+  /** Does the same, and refuses a variable that does not hold elements of this type. */
+  public GpuArray<?> variable(String name, Type type) {
+    return variableOf(name, Objects.requireNonNull(type, "type"));
+  }
+
+  /** Does the same for floats. */
+  public FloatArray floats(String variable) {
+    return (FloatArray) variable(variable, Type.F32);
+  }
+
+  /** Does the same for doubles. */
+  public DoubleArray doubles(String variable) {
+    return (DoubleArray) variable(variable, Type.F64);
+  }
+
+  /** Does the same for integers of 32 bits. */
+  public IntArray ints(String variable) {
+    return (IntArray) variable(variable, Type.I32);
+  }
+
+  /** Does the same for integers of 64 bits. */
+  public LongArray longs(String variable) {
+    return (LongArray) variable(variable, Type.I64);
+  }
+
+  private GpuArray<?> variableOf(String name, Type type) {
+    Objects.requireNonNull(name, "name");
+    lifetime.hold(this);
+    try {
+      return GpuArray.of(code.variables.take(gpu, name, type, owner));
+    } finally {
+      lifetime.drop();
+    }
   }
 
   /** Returns the compiler's warnings, or nothing. */
   public String log() {
-    return log;
+    return code.code.log();
   }
 
   /** Returns the most threads that a block can have. */
   public int maxThreadsPerBlock() {
-    return mostThreads;
+    return function.mostThreads;
+  }
+
+  /**
+   * Returns how many blocks of it the GPU runs at a time, which is the most that a {@link
+   * Launch#cooperative} launch can have. It is 0 for a block that is too large.
+   */
+  public int residentBlocks(int threadsPerBlock, int sharedBytes) {
+    if (threadsPerBlock < 1 || sharedBytes < 0) {
+      throw new IllegalArgumentException(
+          "No block has " + threadsPerBlock + " threads and " + sharedBytes + " shared bytes");
+    }
+    lifetime.hold(this);
+    try {
+      return function.residentBlocks(threadsPerBlock, sharedBytes);
+    } finally {
+      lifetime.drop();
+    }
   }
 
   /** Returns the kernel for the driver API, which is valid until it is closed. */
   public CUfunction handle() {
     lifetime.requireOpen();
     lifetime.handOut();
-    return new CUfunction(new cudaKernel_t(handle));
+    gpu.kernels.keep(this);
+    return new CUfunction(new cudaKernel_t(function.handle));
   }
 
   /** Unloads its code, unless a graph or another kernel still needs that. */
   @Override
   public void close() {
     lifetime.close();
+    gpu.kernels.closed(this, code, key);
   }
 
   /** Returns its signature, such as {@code saxpy(int, float, const float*, float*)}. */
   @Override
   public String toString() {
-    String listed = parameters == null ? "[...]" : Arrays.toString(parameters);
-    return name + "(" + listed.substring(1, listed.length() - 1) + ")";
+    return function.toString();
   }
 }

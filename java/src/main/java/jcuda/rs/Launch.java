@@ -30,6 +30,7 @@ public final class Launch {
   final int[] cluster;
 
   final int sharedBytes;
+  final boolean isCooperative;
 
   /** Null for the default one. */
   final GpuStream stream;
@@ -43,11 +44,13 @@ public final class Launch {
     final int[] block;
     final boolean isEmpty;
     private final int limit;
+    private final int[] ownCluster;
 
-    private Shape(int[] grid, int[] block, int limit) {
+    private Shape(int[] grid, int[] block, LoadedFunction kernel) {
       this.grid = grid;
       this.block = block;
-      this.limit = limit;
+      limit = kernel.mostThreads;
+      ownCluster = kernel.cluster;
       isEmpty = grid[0] == 0 || grid[1] == 0 || grid[2] == 0;
     }
   }
@@ -58,12 +61,14 @@ public final class Launch {
       int[] block,
       int[] cluster,
       int sharedBytes,
+      boolean isCooperative,
       GpuStream stream) {
     this.size = size;
     this.countsThreads = countsThreads;
     this.block = block;
     this.cluster = cluster;
     this.sharedBytes = sharedBytes;
+    this.isCooperative = isCooperative;
     this.stream = stream;
   }
 
@@ -72,22 +77,27 @@ public final class Launch {
    * kernel must test its index. With no elements nothing is launched.
    */
   public static Launch over(long... elements) {
-    return new Launch(three("over", elements, 0), true, null, new int[3], 0, null);
+    return new Launch(three("over", elements, 0), true, null, new int[3], 0, false, null);
   }
 
   /** Takes the number of blocks, in one to three dimensions. */
   public static Launch grid(long... blocks) {
-    return new Launch(three("grid", blocks, 0), false, null, new int[3], 0, null);
+    return new Launch(three("grid", blocks, 0), false, null, new int[3], 0, false, null);
   }
 
   /** Sets the threads of a block. Without this it has 256, or what the kernel allows. */
   public Launch block(int... threads) {
-    return new Launch(size, countsThreads, three("block", threads), cluster, sharedBytes, stream);
+    return new Launch(
+        size, countsThreads, three("block", threads), cluster, sharedBytes, isCooperative, stream);
   }
 
-  /** Sets the blocks of a cluster, which needs compute capability 9.0. */
+  /**
+   * Sets the blocks of a cluster, which needs compute capability 9.0. A kernel with {@code
+   * __cluster_dims__} has its own.
+   */
   public Launch cluster(int... blocks) {
-    return new Launch(size, countsThreads, block, three("cluster", blocks), sharedBytes, stream);
+    return new Launch(
+        size, countsThreads, block, three("cluster", blocks), sharedBytes, isCooperative, stream);
   }
 
   /** Sets the size of each block's {@code extern __shared__} array, up to what the GPU has. */
@@ -95,13 +105,27 @@ public final class Launch {
     if (bytes < 0) {
       throw new IllegalArgumentException("Launch.sharedBytes cannot be " + bytes);
     }
-    return new Launch(size, countsThreads, block, cluster, bytes, stream);
+    return new Launch(size, countsThreads, block, cluster, bytes, isCooperative, stream);
+  }
+
+  /**
+   * Has all blocks run at the same time, so that the kernel can call {@code this_grid().sync()}.
+   * There can be at most {@link Kernel#residentBlocks} of them.
+   */
+  public Launch cooperative() {
+    return new Launch(size, countsThreads, block, cluster, sharedBytes, true, stream);
   }
 
   /** Sets the stream. Without this it is the default one. */
   public Launch on(GpuStream stream) {
     return new Launch(
-        size, countsThreads, block, cluster, sharedBytes, Objects.requireNonNull(stream, "stream"));
+        size,
+        countsThreads,
+        block,
+        cluster,
+        sharedBytes,
+        isCooperative,
+        Objects.requireNonNull(stream, "stream"));
   }
 
   @Override
@@ -110,18 +134,23 @@ public final class Launch {
         + listed(Arrays.toString(size))
         + (block == null ? "" : ".block" + listed(Arrays.toString(block)))
         + (cluster[0] == 0 ? "" : ".cluster" + listed(Arrays.toString(cluster)))
-        + (sharedBytes == 0 ? "" : ".sharedBytes(" + sharedBytes + ")");
+        + (sharedBytes == 0 ? "" : ".sharedBytes(" + sharedBytes + ")")
+        + (isCooperative ? ".cooperative()" : "");
   }
 
   private static String listed(String array) {
     return "(" + array.substring(1).replaceFirst("(, 1)*]", ")");
   }
 
-  /** Takes the most threads that a block of the kernel can have. */
-  Shape shapeFor(int limit, Kernel kernel) {
+  Shape shapeFor(LoadedFunction kernel) {
+    int limit = kernel.mostThreads;
     Shape last = lastShape;
-    if (last != null && last.limit == limit) {
+    if (last != null && last.limit == limit && last.ownCluster == kernel.cluster) {
       return last;
+    }
+    int[] steps = kernel.cluster == null ? cluster : kernel.cluster;
+    if (cluster[0] != 0 && !Arrays.equals(cluster, steps)) {
+      throw refusal(kernel, "it has __cluster_dims__" + listed(Arrays.toString(steps)));
     }
     int[] threads = block == null ? usualBlock(Math.min(limit, USUAL_THREADS)) : block;
     if ((double) threads[0] * threads[1] * threads[2] > limit) {
@@ -130,9 +159,12 @@ public final class Launch {
     int[] grid = new int[3];
     for (int axis = 0; axis < 3; axis++) {
       long blocks = countsThreads ? divideUp(size[axis], threads[axis]) : size[axis];
-      int step = Math.max(1, cluster[axis]);
+      int step = Math.max(1, steps[axis]);
       if (!countsThreads && blocks % step != 0) {
-        throw refusal(kernel, "the grid must be a multiple of the cluster");
+        throw refusal(
+            kernel,
+            "the grid must be a multiple of the cluster"
+                + listed(Arrays.toString(steps)).replace("(", " ("));
       }
       int most = axis == 0 ? Integer.MAX_VALUE : MOST_BLOCKS_IN_Y_AND_Z;
       if (divideUp(blocks, step) > most / step) {
@@ -140,12 +172,12 @@ public final class Launch {
       }
       grid[axis] = (int) divideUp(blocks, step) * step;
     }
-    Shape shape = new Shape(grid, threads, limit);
+    Shape shape = new Shape(grid, threads, kernel);
     lastShape = shape;
     return shape;
   }
 
-  IllegalArgumentException refusal(Kernel kernel, String reason) {
+  IllegalArgumentException refusal(LoadedFunction kernel, String reason) {
     return new IllegalArgumentException(kernel + " cannot take " + this + ": " + reason);
   }
 

@@ -23,39 +23,59 @@ public final class Struct {
   private static final int LARGEST = 32_764;
 
   final byte[] bytes;
-  final List<GpuArray<?>> arrays;
+
+  /** Its numbers and addresses, those of nested structs and arrays included. */
+  final List<Value> values;
+
+  /** Saves checking it again at the next launch. */
+  volatile StructLayout.Fit lastFit;
+
   private final int alignment;
 
-  private Struct(byte[] bytes, int alignment, List<GpuArray<?>> arrays) {
+  /** What {@link #ofBytes} was given counts as one. */
+  static final class Value {
+    final Object value;
+    final int offset;
+
+    Value(Object value, int offset) {
+      this.value = value;
+      this.offset = offset;
+    }
+  }
+
+  private Struct(byte[] bytes, int alignment, List<Value> values) {
     this.bytes = Arrays.copyOf(bytes, roundUp(bytes.length, alignment));
     this.alignment = alignment;
-    this.arrays = arrays;
+    this.values = values;
   }
 
   /**
    * Lays the members out as C does. A member is a number, a boolean, a {@link GpuArray}, a Pointer,
    * null or a Struct, or a Java array of these for an array within the struct.
+   *
+   * <p>Each is checked against the kernel's own member. If there is one for each, they are put
+   * where the compiler has them, whatever their alignment.
    */
   public static Struct of(Object... members) {
     ByteArrayOutputStream layout = new ByteArrayOutputStream();
-    List<GpuArray<?>> arrays = new ArrayList<>();
+    List<Value> values = new ArrayList<>();
     int alignment = 1;
     for (Object member : members) {
       Struct part = member(member);
       layout.write(
           new byte[part.alignment], 0, roundUp(layout.size(), part.alignment) - layout.size());
+      part.values.forEach(each -> values.add(new Value(each.value, layout.size() + each.offset)));
       layout.write(part.bytes, 0, part.bytes.length);
       requireFits(layout.size());
-      arrays.addAll(part.arrays);
       alignment = Math.max(alignment, part.alignment);
     }
-    return new Struct(layout.toByteArray(), alignment, arrays);
+    return new Struct(layout.toByteArray(), alignment, values);
   }
 
   /** Takes bytes that are laid out already. */
   public static Struct ofBytes(byte[] bytes) {
     requireFits(bytes.length);
-    return new Struct(bytes, 1, Collections.emptyList());
+    return new Struct(bytes, 1, Collections.singletonList(new Value(bytes, 0)));
   }
 
   /** Returns the same struct with {@code alignas}, as {@code float4} has with 16. */
@@ -63,7 +83,7 @@ public final class Struct {
     if (Integer.bitCount(bytes) != 1 || bytes < 0 || bytes > LARGEST) {
       throw new IllegalArgumentException("An alignment is a small power of two, not " + bytes);
     }
-    return new Struct(this.bytes, Math.max(alignment, bytes), arrays);
+    return new Struct(this.bytes, Math.max(alignment, bytes), values);
   }
 
   /** Returns its {@code sizeof}. */
@@ -86,11 +106,8 @@ public final class Struct {
     if (size == 0) {
       throw new IllegalArgumentException("A Struct cannot have " + Values.describe(member));
     }
-    List<GpuArray<?>> arrays =
-        member instanceof GpuArray
-            ? Collections.singletonList((GpuArray<?>) member)
-            : Collections.emptyList();
-    return new Struct(bytesOf(Values.bitsOf(member), size), size, arrays);
+    List<Value> values = Collections.singletonList(new Value(member, 0));
+    return new Struct(bytesOf(Values.bitsOf(member), size), size, values);
   }
 
   /** CUDA runs on little-endian machines alone. */

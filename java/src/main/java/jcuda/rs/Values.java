@@ -62,10 +62,13 @@ final class Values {
       return "null";
     }
     String name = value.getClass().getSimpleName();
-    if (value instanceof Struct) {
+    if (value instanceof RawArray) {
+      name = "array of " + ((RawArray) value).type();
+    } else if (value instanceof Struct) {
       name = "Struct of " + ((Struct) value).size() + " bytes";
     } else if (sizeOf(value) > 0 && value.getClass().getName().startsWith("java.lang.")) {
-      name = name.replace("Integer", "int").replace("Character", "char").toLowerCase(Locale.ROOT);
+      name =
+          name.replace("Integer", "int").toLowerCase(Locale.ROOT).replace("character", "Java char");
     }
     return withArticle(name);
   }

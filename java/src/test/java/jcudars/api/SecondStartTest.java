@@ -30,8 +30,9 @@ class SecondStartTest {
     child("hits").run().assertPassed();
     Path entry = KernelCacheTest.entriesIn(cache).get(0);
     assertEquals(List.of(entry), KernelCacheTest.entriesIn(cache));
-    assertEquals(1, ByteBuffer.wrap(Files.readAllBytes(entry)).getInt(), "The format's number");
+    assertEquals(2, ByteBuffer.wrap(Files.readAllBytes(entry)).getInt(), "The format's number");
     child("misses").environment("JCUDA_DOUBLE_CAPABILITY_MAJOR", "8").run().assertPassed();
+    child("misses").environment("JCUDA_DOUBLE_DRIVER_VERSION", "12090").run().assertPassed();
     child("misses").environment("JCUDA_KERNEL_CACHE", "0").run().assertPassed();
   }
 }

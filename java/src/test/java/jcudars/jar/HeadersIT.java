@@ -38,6 +38,7 @@ class HeadersIT {
     "12, lib64, include",
     "13, targets/x86_64-linux/lib, targets/x86_64-linux/include targets/x86_64-linux/include/cccl",
     "12, lib/x86_64-linux-gnu, include",
+    "12, Library/bin, Library/include Library/include/targets/x64",
     "13, nvidia/cu13/lib, nvidia/cu13/include nvidia/cu13/include/cccl",
     "12, nvidia/cuda_nvrtc/lib, nvidia/cuda_runtime/include nvidia/cuda_cccl/include"
   })

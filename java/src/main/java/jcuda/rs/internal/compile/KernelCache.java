@@ -1,4 +1,4 @@
-package jcuda.rs;
+package jcuda.rs.internal.compile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,36 +16,40 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.stream.Collectors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32;
 import jcuda.rs.internal.Settings;
 import jcuda.rs.loader.Cache;
+import jcuda.rs.loader.RedistJars;
 
 /**
- * One entry of the disk cache. docs/java-api.md has the format.
+ * One entry of the disk cache. docs/kernels.md has the format.
  *
  * <p>An entry holds its whole key, so two keys with the same file name are never confused. It is
  * written under another name and then renamed, so no JVM sees a part of one. Any fault is a miss.
  */
 final class KernelCache {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String SETTING = "jcuda.kernel.cache";
   private static final long USUAL_MEBIBYTES = 256;
   private static final int LARGEST_ENTRY = 64 << 20;
 
+  /** A longer key is replaced by its hash, which costs a new JVM more than reading a short one. */
+  private static final int LONGEST_KEY = 1 << 20;
+
   /** These decide which NVRTC is found. */
   private static final String[] VARIABLES = {
-    "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "LD_LIBRARY_PATH"
+    "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "PATH", "PYTHONPATH"
   };
+
+  /** What this process adds to every key: where it finds NVRTC, and our own texts. */
+  private static final List<String> SURROUNDINGS = surroundings();
 
   private final byte[] key;
   private final File file;
@@ -59,30 +63,46 @@ final class KernelCache {
     file = new File(folder.toFile(), name.concat(".kernel"));
   }
 
-  /** Null if this compilation cannot be cached. */
-  static KernelCache entryFor(Source source, List<String> names, int capability) {
-    long limit = limit();
-    if (limit == 0 || !source.isCacheable()) {
-      return null;
-    }
-    List<String> setting =
-        new ArrayList<>(Arrays.asList(source.name, source.text, String.valueOf(source.stamp)));
-    setting.add(Settings.get("jcuda.nvrtc.library"));
-    setting.add(System.getProperty("os.arch"));
+  private static List<String> surroundings() {
+    List<String> all = new ArrayList<>();
+    all.add(System.getProperty("os.arch"));
+    all.add(String.valueOf(RedistJars.find("nvrtc")));
     for (String variable : VARIABLES) {
-      setting.add(String.valueOf(System.getenv(variable)));
+      all.add(String.valueOf(System.getenv(variable)));
+    }
+    for (String name : new String[] {"headers.txt", "std.txt", "probes.cuh"}) {
+      byte[] text = Resource.read(name).getBytes(UTF_8);
+      all.add(Long.toString(checksum(text, text.length)));
+    }
+    return all;
+  }
+
+  /** Null if this compilation cannot be cached. */
+  static KernelCache entryFor(Job job) {
+    long limit = limit();
+    List<String> texts = job.key();
+    if (limit == 0 || texts == null) {
+      return null;
     }
     ByteArrayOutputStream key = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(key)) {
       out.writeInt(FORMAT);
-      out.writeInt(capability);
-      for (Collection<String> part :
-          Arrays.asList(
-              setting, names, source.options, source.headers.keySet(), source.headers.values())) {
-        writeTexts(out, part);
+      out.writeInt(job.target.capability);
+      out.writeInt(job.target.driverVersion);
+      out.writeBoolean(job.target.wantsLines);
+      out.writeBoolean(job.isForLayouts);
+      out.writeInt(texts.size());
+      writeTexts(out, texts);
+      writeTexts(out, SURROUNDINGS);
+      writeBytes(out, Settings.get("jcuda.nvrtc.library").getBytes(UTF_8));
+      byte[] whole = key.toByteArray();
+      if (whole.length > LONGEST_KEY) {
+        key.reset();
+        out.writeInt(FORMAT);
+        out.write(MessageDigest.getInstance("SHA-256").digest(whole));
       }
       return new KernelCache(key.toByteArray(), Cache.folder("kernels"), limit);
-    } catch (IOException nowhereToKeepIt) {
+    } catch (IOException | NoSuchAlgorithmException nowhereToKeepIt) {
       return null;
     }
   }
@@ -114,77 +134,61 @@ final class KernelCache {
       if (!isOurs || ByteBuffer.wrap(all).getInt(end) != (int) checksum(all, end)) {
         return null;
       }
-      return parse(
-          new DataInputStream(new ByteArrayInputStream(all, key.length, end - key.length)));
+      Compiled compiled = decode(Arrays.copyOfRange(all, key.length, end));
+      if (!compiled.tools.areCurrent() || !compiled.headers.areCurrent()) {
+        return null;
+      }
+      // The entries that were used last are kept longest.
+      file.setLastModified(System.currentTimeMillis());
+      return compiled;
     } catch (IOException damaged) {
       return null;
     }
   }
 
-  private Compiled parse(DataInputStream in) throws IOException {
-    List<File> tools = new ArrayList<>();
-    for (String tool : readTexts(in)) {
-      tools.add(new File(tool));
+  static Compiled decode(byte[] body) throws IOException {
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(body));
+    FileStates tools = FileStates.read(in);
+    FileStates headers = FileStates.read(in);
+    List<Compiled.Entry> entries = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      entries.add(new Compiled.Entry(readText(in), readText(in), readText(in)));
     }
-    if (!readTexts(in).equals(statesOf(tools))) {
-      return null;
-    }
-    Compiled compiled =
-        new Compiled(readBytes(in), readTexts(in), readTexts(in), new String(readBytes(in), UTF_8));
-    // The entries that were used last are kept longest.
-    file.setLastModified(System.currentTimeMillis());
-    return compiled;
+    return new Compiled(readBytes(in), entries, readText(in), in.readInt(), tools, headers);
   }
 
-  /** The entry is valid while the compiler and the folders of its headers stay as they are. */
-  void write(Compiled compiled, List<File> tools) {
+  static byte[] encode(Compiled compiled) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(body);
+    compiled.tools.write(out);
+    compiled.headers.write(out);
+    out.writeInt(compiled.entries.size());
+    for (Compiled.Entry each : compiled.entries) {
+      writeTexts(out, Arrays.asList(each.symbol, each.named, each.measured));
+    }
+    writeBytes(out, compiled.code);
+    writeBytes(out, compiled.log.getBytes(UTF_8));
+    out.writeInt(compiled.nvrtcVersion);
+    return body.toByteArray();
+  }
+
+  void write(Compiled compiled) {
     ByteArrayOutputStream entry = new ByteArrayOutputStream();
-    File partial = new File(file + "." + UUID.randomUUID());
+    File partial = new File(file + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     try (DataOutputStream out = new DataOutputStream(entry)) {
       out.write(key);
-      writeTexts(out, tools.stream().map(File::getPath).collect(Collectors.toList()));
-      writeTexts(out, statesOf(tools));
-      writeBytes(out, compiled.code);
-      writeTexts(out, compiled.symbols);
-      writeTexts(out, compiled.signatures);
-      writeBytes(out, compiled.log.getBytes(UTF_8));
+      out.write(encode(compiled));
       out.writeInt((int) checksum(entry.toByteArray(), entry.size()));
-      if (entry.size() <= Math.min(limit, LARGEST_ENTRY) && tools.stream().allMatch(File::exists)) {
+      if (entry.size() <= Math.min(limit, LARGEST_ENTRY)) {
         try (OutputStream disk = new FileOutputStream(partial)) {
           entry.writeTo(disk);
         }
         Files.move(partial.toPath(), file.toPath(), StandardCopyOption.ATOMIC_MOVE);
-        evict();
+        Eviction.after(file, limit);
       }
     } catch (IOException notKept) {
       partial.delete();
     }
-  }
-
-  /** Files that a dead process has left half written count, and age, like the rest. */
-  private void evict() {
-    File[] files = file.getParentFile().listFiles();
-    Map<File, Long> times = new HashMap<>();
-    for (File each : files == null ? new File[0] : files) {
-      times.put(each, each.equals(file) ? Long.MAX_VALUE : each.lastModified());
-    }
-    List<File> newestFirst = new ArrayList<>(times.keySet());
-    newestFirst.sort(Collections.reverseOrder(Comparator.comparing(times::get)));
-    long total = 0;
-    for (File each : newestFirst) {
-      total += each.length();
-      if (total > limit) {
-        each.delete();
-      }
-    }
-  }
-
-  private static List<String> statesOf(List<File> tools) {
-    List<String> states = new ArrayList<>();
-    for (File tool : tools) {
-      states.add(tool.length() + " " + tool.lastModified());
-    }
-    return states;
   }
 
   private static long checksum(byte[] bytes, int length) {
@@ -195,7 +199,6 @@ final class KernelCache {
 
   private static void writeTexts(DataOutputStream out, Collection<String> texts)
       throws IOException {
-    out.writeInt(texts.size());
     for (String text : texts) {
       writeBytes(out, text.getBytes(UTF_8));
     }
@@ -206,12 +209,8 @@ final class KernelCache {
     out.write(bytes);
   }
 
-  private static List<String> readTexts(DataInputStream in) throws IOException {
-    List<String> texts = new ArrayList<>();
-    for (int count = in.readInt(); count > 0; count--) {
-      texts.add(new String(readBytes(in), UTF_8));
-    }
-    return texts;
+  private static String readText(DataInputStream in) throws IOException {
+    return new String(readBytes(in), UTF_8);
   }
 
   private static byte[] readBytes(DataInputStream in) throws IOException {
