@@ -154,8 +154,9 @@ def _blas_and_api() -> Iterator[Trial]:
     for size in (4 * KIB, 256 * MIB):
         title = f"Allocating and closing {size_name(size)}"
         yield _own("api", title, f"allocate {size}", Target("microseconds", 10))
-    cached = _own("api", "A cached kernel, in a new JVM", "cached", Target("milliseconds", 20))
+    cached = _own("api", "A cached kernel, in a new JVM", "cached", Target("milliseconds", 10))
     yield replace(cached, passes=1, pinned=False)
+    yield _own("api", "A kernel that is loaded already", "loaded", Target("microseconds", 5))
     for size in FEW_SIZES:
         plain = _copy("api", "driver", "floats", size, ("natives", "ours"))
         yield replace(

@@ -1,4 +1,4 @@
-"""Tries the recipes of docs/install.md as a new user would, with Maven, Gradle, sbt and Java 8."""
+"""Tries the recipes of the manual as a new user would, with Maven, Gradle, sbt and Java 8."""
 
 from __future__ import annotations
 
@@ -31,6 +31,9 @@ MAVEN_REPOSITORY = Path.home() / ".m2/repository"
 RECIPE = re.compile(r"<!-- recipe: (\w+) (\w+) -->\n```\w+\n(.*?)```", re.DOTALL)
 # The recipes that make up each route. A sibling can be added to either.
 ROUTES = {"jar": ["jar"], "jcublas": ["jar", "jcublas"], "natives": ["natives", "jcublas"]}
+# The README's route for a machine with only a driver.
+REDIST = ["jar", "redist"]
+PAGES = (ROOT / "docs/install.md", ROOT / "README.md")
 JAVA_8 = "openjdk=8.0.472"
 
 
@@ -95,17 +98,27 @@ class Trial:
             sys.exit(f"{title} did not print /{wanted}/, but:\n{printed}")
         report(f"Passed: {title}")
 
-    def project(self, name: str, route: str) -> None:
-        page = (ROOT / "docs/install.md").read_text(encoding="utf-8")
-        recipes = {part: text for tool, part, text in RECIPE.findall(page) if tool == name}
-        recipe = "".join(recipes[part] for part in ROUTES[route])
+    def only_a_driver(self, name: str) -> None:
+        """No variable names CUDA, and nothing has been unpacked or compiled before."""
+        places = ("JCUDA_NVRTC_LIBRARY", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV")
+        cache = {"JCUDA_CACHE_DIR": str(self.scratch / f"{name}-cache")}
+        clean = Trial(self.scratch, self.settings | dict.fromkeys(places, "") | cache)
+        clean.project(name, "redist", "OnlyADriver", "The kernel gave 42")
+
+    def project(
+        self, name: str, route: str, main: str = "Audit", wanted: str = "are right.*Audit passed"
+    ) -> None:
+        pages = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+        recipes = {part: text for tool, part, text in RECIPE.findall(pages) if tool == name}
+        recipe = "".join(recipes[part] for part in ROUTES.get(route, REDIST))
 
         tool, project = TOOLS[name], self.scratch / f"{name}-{route}"
         sources = project / "src/main/java/example"
         sources.mkdir(parents=True)
-        for source in SOURCES:
+        for source in SOURCES if route in ROUTES else [SAMPLES / f"{main}.java"]:
             shutil.copy(source, sources)
         template = (SAMPLES / tool.build_file).read_text(encoding="utf-8")
+        template = template.replace("example.Audit", f"example.{main}")
         (project / tool.build_file).write_text(template.replace("@RECIPE@", recipe))
         if route == "natives":
             (project / "natives").symlink_to(self.natives)
@@ -113,7 +126,6 @@ class Trial:
         program, *options = tool.command
         if tool.conda_package:
             program = str(conda_program(tool.conda_package, program))
-        wanted = "are right.*Audit passed"
         self.expect(f"{name}, {route}", wanted, program, *options, cwd=project, route=route)
 
     def java_8(self) -> None:
@@ -159,6 +171,8 @@ def main() -> None:
         for name in arguments.tools:
             for route in ROUTES:
                 trial.project(name, route)
+            if name != "sbt":
+                trial.only_a_driver(name)
 
 
 if __name__ == "__main__":

@@ -67,6 +67,7 @@ final class OwnCases {
       case "ALLOCATE" -> new double[] {allocate(millis, Integer.parseInt(words[3]))};
       case "COPY" -> copy(millis, Integer.parseInt(words[3]));
       case "CACHED" -> new double[] {cached()};
+      case "LOADED" -> new double[] {loaded(millis)};
       default -> new double[] {ordering.answer(words)};
     };
   }
@@ -147,6 +148,11 @@ final class OwnCases {
       work.check(data);
       return new double[] {up.nanoseconds(), down.nanoseconds()};
     }
+  }
+
+  private double loaded(int millis) {
+    gpu.compile(TALLY, "tally");
+    return Sampler.sample(millis, BATCH, () -> gpu.compile(TALLY, "tally")).nanoseconds();
   }
 
   private static double cached() throws IOException {

@@ -59,7 +59,7 @@ class ExamplesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/java-api.md"})
+  @ValueSource(strings = {"README.md", "docs/java-api.md", "docs/kernels.md"})
   void thePagesProgramsPrintWhatThePageShows(String page) throws IOException {
     List<MatchResult> programs =
         PROGRAM.matcher(Files.readString(Testbed.target().resolveSibling(page))).results().toList();
