@@ -146,6 +146,22 @@ def _launches() -> Iterator[Trial]:
     yield _own("launch", "cuLaunchKernelEx, 4 parameters", "extended", near_c, "extended")
 
 
+def _ordering(near_c: Target) -> Iterator[Trial]:
+    title = "A checked launch, with other arrays than the last"
+    yield _own("api", title, "alternating", near_c, "launch tally4")
+    yield _own("api", "What a change of stream adds", "switch", Target("microseconds", 5))
+    for case, wording in (("zeroed", "4 KiB of zeroes"), ("output", "a 4 KiB output")):
+        title = f"Allocating {wording}, a launch, and closing"
+        yield replace(_own("api", title, f"temporary {case}", near_c, "launch tally4"), targets=())
+    yield _own("api", "Two streams copy and work on 16 slices", "overlap", near_c, "overlap")
+    for things, counts in (("arrays", (2_000, 200_000)), ("streams", (1_000, 10_000))):
+        for count in counts:
+            title = f"Making, using and closing each of {count:,} open {things}"
+            trial = _own("api", title, f"{things} {count}", near_c)
+            warm_up = f"1 own {things} {counts[0]}"
+            yield replace(trial, targets=(), passes=1, warm_up=warm_up, every_round=False)
+
+
 def _blas_and_api() -> Iterator[Trial]:
     near_c = Target("time/c", 1.1)
     yield _own("blas", "cublasSaxpy of 256", "saxpy", near_c, "blas saxpy")
@@ -153,7 +169,8 @@ def _blas_and_api() -> Iterator[Trial]:
     yield _own("api", "A checked launch, 4 arguments", "checked", near_c, "launch tally4")
     for size in (4 * KIB, 256 * MIB):
         title = f"Allocating and closing {size_name(size)}"
-        yield _own("api", title, f"allocate {size}", Target("microseconds", 10))
+        yield _own("api", title, f"allocate {size}", Target("microseconds", 6))
+    yield from _ordering(near_c)
     cached = _own("api", "A cached kernel, in a new JVM", "cached", Target("milliseconds", 10))
     yield replace(cached, passes=1, pinned=False)
     yield _own("api", "A kernel that is loaded already", "loaded", Target("microseconds", 5))
