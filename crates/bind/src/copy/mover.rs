@@ -58,13 +58,19 @@ impl Manner {
     const SHORTEST_BYPASSING_UPLOAD: usize = 2 << 20;
     const SHORTEST_BYPASSING_DOWNLOAD: usize = 8 << 20;
     const LEAST_EFFORT_FOR_A_PIN: usize = 128 << 10;
+    const SHORT_ROW: usize = 2 << 10;
 
     fn of(direction: Direction, span: &Span, is_shared: bool) -> Self {
         let bypasses_caches = match direction {
             Direction::Upload => is_shared || span.bytes() >= Self::SHORTEST_BYPASSING_UPLOAD,
             Direction::Download => span.bytes() >= Self::SHORTEST_BYPASSING_DOWNLOAD,
         };
-        let wants_pin = workers::effort(span) >= Self::LEAST_EFFORT_FOR_A_PIN;
+        // A large array starts 16 bytes into a page, which makes AMD's `memcpy` into it five times
+        // slower than the JVM's loop.
+        let gains = bypasses_caches
+            || direction == Direction::Upload
+            || span.run_length() <= Self::SHORT_ROW;
+        let wants_pin = gains && workers::effort(span) >= Self::LEAST_EFFORT_FOR_A_PIN;
         Self { direction, bypasses_caches, wants_pin }
     }
 
