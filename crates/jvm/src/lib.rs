@@ -33,7 +33,7 @@ pub use class::{
 };
 pub use member::{Absent, Field, Method, Ref, StaticMethod, Type};
 pub use object::{Global, JavaChar, JniType, Obj, Passed};
-pub use pin::Pinned;
+pub use pin::{Pinned, pins_are_harmless};
 
 use std::marker::PhantomData;
 

@@ -39,7 +39,7 @@ impl<'a> Pinned<'a> {
     /// It is a primitive array, which is live for `'a`.
     pub(super) unsafe fn if_harmless(jvm: Jvm<'a>, array: jobject) -> Option<Self> {
         // SAFETY: the caller's promise.
-        is_harmless().then(|| unsafe { Self::regardless(jvm, array) })?
+        pins_are_harmless().then(|| unsafe { Self::regardless(jvm, array) })?
     }
 
     /// # Safety
@@ -69,7 +69,7 @@ impl Drop for Pinned<'_> {
 }
 
 /// The management API takes long to load, so another thread asks, and until then the answer is no.
-fn is_harmless() -> bool {
+pub fn pins_are_harmless() -> bool {
     static IS_HARMLESS: AtomicBool = AtomicBool::new(false);
     static ASKED: Once = Once::new();
     let ask = || {

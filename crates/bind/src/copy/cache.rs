@@ -5,14 +5,16 @@
 //! that it overwrites.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+use std::arch::x86_64::{
+    __m256i, _MM_HINT_T1, _mm_prefetch, _mm_sfence, _mm256_loadu_si256, _mm256_stream_si256,
+};
 use std::cell::Cell;
 
 use crate::error::Result;
 
 const LINE: usize = 64;
 const PAGE: usize = 4096;
-const BAND: usize = 4 * PAGE;
+const BAND: usize = 16 << 10;
 
 /// It stays in the first-level cache between the two passes.
 #[repr(align(64))]
@@ -37,29 +39,34 @@ pub fn fill_bypassing(
     result
 }
 
-/// The processor reads ahead only within a page, so this goes through several pages abreast.
-///
 /// # Safety
 /// As for `copy_nonoverlapping`, and `fence` follows before anything else touches the target.
 pub unsafe fn copy_bypassing(to: *mut u8, from: *const u8, len: usize) {
-    let head = to.align_offset(LINE).min(len);
-    let bands = head + (len - head) / BAND * BAND;
-    let lines = len - (len - head) % LINE;
-    let line = |start: usize| {
-        for at in (start..start + LINE).step_by(size_of::<__m128i>()) {
-            // SAFETY: the line lies in both ranges, and is aligned in the target.
-            unsafe { _mm_stream_si128(to.add(at).cast(), _mm_loadu_si128(from.add(at).cast())) };
+    let head = if is_x86_feature_detected!("avx2") { to.align_offset(LINE).min(len) } else { len };
+    let tail = len - (len - head) % LINE;
+    // SAFETY: the three parts lie in both ranges. Without AVX2 the head is all.
+    unsafe {
+        to.copy_from_nonoverlapping(from, head);
+        if tail > head {
+            stream_lines(to.add(head), from.add(head), tail - head);
         }
-    };
-    for band in (head..bands).step_by(BAND) {
-        for at in (band..band + PAGE).step_by(LINE) {
-            (0..BAND / PAGE).for_each(|page| line(at + page * PAGE));
-        }
+        to.add(tail).copy_from_nonoverlapping(from.add(tail), len - tail);
     }
-    (bands..lines).step_by(LINE).for_each(line);
-    for edge in [0..head, lines..len] {
-        // SAFETY: the edges lie in both ranges.
-        unsafe { to.add(edge.start).copy_from_nonoverlapping(from.add(edge.start), edge.len()) };
+}
+
+/// # Safety
+/// As for `copy_bypassing`, with whole lines of the target, on a processor that has AVX2.
+#[target_feature(enable = "avx2")]
+unsafe fn stream_lines(to: *mut u8, from: *const u8, len: usize) {
+    for line in (0..len).step_by(LINE) {
+        // By itself the processor reads ahead only within a page. A prefetch never faults.
+        _mm_prefetch::<_MM_HINT_T1>(from.wrapping_add(line + PAGE).cast());
+        for at in [line, line + size_of::<__m256i>()] {
+            // SAFETY: the vector lies in both ranges, and is aligned in the target.
+            unsafe {
+                _mm256_stream_si256(to.add(at).cast(), _mm256_loadu_si256(from.add(at).cast()))
+            };
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::pinned::Context;
+use crate::args::Span;
 use crate::cuda::Opaque;
 use crate::cuda::transfers::{Allocation, Side, Storage, has_plain_rows};
 
@@ -108,8 +109,13 @@ impl Region {
         Self { side: Side { storage, origin: [0; 3], pitch, rows_per_slice }, size }
     }
 
-    pub fn is_on_host(&self) -> bool {
-        matches!(self.side.storage, Storage::Host(_))
+    /// The address and the layout, if it is pinned memory.
+    pub fn on_host(&self) -> Option<(usize, Span)> {
+        let Side { storage: Storage::Host(address), origin, pitch, rows_per_slice } = self.side
+        else {
+            return None;
+        };
+        Some((address, Span::pitched(origin, self.size, pitch, rows_per_slice)))
     }
 
     /// A length up to `most` that is whole slices, or else whole rows, and so takes few steps.

@@ -19,10 +19,16 @@ pub struct Gate {
     /// How many chunks the first of the two stages may be ahead of the second: a ring's length.
     threads_ahead: usize,
     bus_ahead: usize,
+    chunks: usize,
 }
 
 impl Gate {
-    pub fn new(context: &Context, direction: Direction, slots: usize) -> Option<Self> {
+    pub fn new(
+        context: &Context,
+        direction: Direction,
+        slots: usize,
+        chunks: usize,
+    ) -> Option<Self> {
         let mut counters = context.lease(CARRIED + size_of::<u32>())?;
         counters.bytes().fill(0);
         let on_device = Allocation::at(counters.address())?.on_device;
@@ -30,7 +36,17 @@ impl Gate {
             Direction::Upload => (slots, 0),
             Direction::Download => (0, slots),
         };
-        Some(Self { counters, on_device, threads_ahead, bus_ahead })
+        Some(Self { counters, on_device, threads_ahead, bus_ahead, chunks })
+    }
+
+    /// For a graph that copies nothing. It reports that its turn has come, which opens the threads'
+    /// one chunk, and holds the stream until they have moved that.
+    pub fn holding(context: &Context) -> Option<Self> {
+        Self::new(context, Direction::Download, 1, 2)
+    }
+
+    pub fn chunks(&self) -> usize {
+        self.chunks
     }
 
     fn counter(&self, offset: usize) -> &AtomicU32 {
@@ -47,20 +63,26 @@ impl Gate {
         self.carried() + self.threads_ahead
     }
 
-    /// The bus may carry the chunks below this.
-    pub fn open_to_bus(&self) -> usize {
-        self.counter(MOVED).load(Acquire) as usize + self.bus_ahead
+    /// Whether the graph can do no more until the threads have.
+    pub fn waits_for_threads(&self) -> bool {
+        let open = self.counter(MOVED).load(Acquire) as usize + self.bus_ahead;
+        self.carried() >= open.min(self.chunks)
+    }
+
+    /// Whether the graph has run to its end.
+    pub fn is_passed(&self) -> bool {
+        self.carried() == self.chunks
     }
 
     pub fn tell_moved(&self, chunks: usize) {
         self.counter(MOVED).fetch_max(chunks as u32, Release);
     }
 
-    /// What the graph does once it has carried so many of all the chunks.
-    pub fn signals_after(&self, carried: usize, chunks: usize) -> Vec<Signal> {
+    /// What the graph does once it has carried so many chunks.
+    pub fn signals_after(&self, carried: usize) -> Vec<Signal> {
         let needed = (carried + 1).saturating_sub(self.bus_ahead);
         let report = (carried > 0).then(|| Signal::write(self.on_device + CARRIED, carried as u32));
-        let wait = (carried < chunks && needed > 0)
+        let wait = (carried < self.chunks && needed > 0)
             .then(|| Signal::wait(self.on_device + MOVED, needed as u32));
         report.into_iter().chain(wait).collect()
     }

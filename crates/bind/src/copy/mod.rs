@@ -14,6 +14,7 @@ mod job;
 mod mover;
 mod pinned;
 mod pipeline;
+mod ring;
 mod source;
 mod staged;
 mod standby;

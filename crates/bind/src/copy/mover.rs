@@ -10,7 +10,7 @@ use super::source::HUGE_PAGE;
 use super::{Direction, JavaEnd, cache, workers};
 use crate::args::Span;
 use crate::error::Result;
-use crate::jvm::{Bytes, Global, Holder, Jvm, Object};
+use crate::jvm::{Bytes, Global, Holder, Jvm, LocalBytes, Object};
 
 /// Stays in a core's cache on its way from one array to another.
 const BOUNCE: usize = 16 << 10;
@@ -45,11 +45,13 @@ fn move_part<H: Holder>(
     })
 }
 
-/// How the bytes are moved. docs/copies.md has what each choice gains.
+/// How the bytes are moved.
 #[derive(Clone, Copy)]
 struct Manner {
     direction: Direction,
     bypasses_caches: bool,
+    /// With no pin a bypass takes a second pass, which pays only for an upload by several threads.
+    bypasses_without_pin: bool,
     /// Whether the copy is long enough, or has enough rows, to gain from a pin.
     wants_pin: bool,
 }
@@ -71,7 +73,8 @@ impl Manner {
             || direction == Direction::Upload
             || span.run_length() <= Self::SHORT_ROW;
         let wants_pin = gains && workers::effort(span) >= Self::LEAST_EFFORT_FOR_A_PIN;
-        Self { direction, bypasses_caches, wants_pin }
+        let bypasses_without_pin = direction == Direction::Upload && is_shared;
+        Self { direction, bypasses_caches, bypasses_without_pin, wants_pin }
     }
 
     fn apply<H: Holder>(self, side: Side<H>, jvm: Jvm, start: usize, packed: &mut [u8]) -> Result {
@@ -80,7 +83,7 @@ impl Manner {
         parts.try_for_each(|(part, start)| {
             if self.wants_pin && self.in_place(side, jvm, start, part)? {
                 Ok(())
-            } else if self.bypasses_caches && direction == Direction::Upload {
+            } else if self.bypasses_without_pin {
                 cache::fill_bypassing(part, |at, to| {
                     move_part(side, jvm, direction, start + at, to)
                 })
@@ -140,11 +143,24 @@ impl Mover {
         Ok(Self { bytes: memory.bytes.shared()?, offset: memory.offset, span: java.span })
     }
 
+    /// # Safety
+    /// The span is host memory that lives until the mover's job is dropped.
+    pub unsafe fn at(address: usize, span: Span) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let bytes = unsafe { LocalBytes::at(address, span.end()) };
+        Ok(Self { bytes: bytes.shared()?, offset: 0, span })
+    }
+
+    /// Moves the bytes to other memory on the host.
+    pub fn job_to<'m>(self, target: Self, division: Division) -> Job<'m> {
+        Job::new(division, move |jvm, bytes| self.move_to(&target, jvm, bytes))
+    }
+
     fn side(&self) -> Side<'_, Global<Object>> {
         (&self.bytes, self.offset, &self.span)
     }
 
-    pub fn move_to(&self, target: &Self, jvm: Jvm, bytes: Range<usize>) -> Result {
+    fn move_to(&self, target: &Self, jvm: Jvm, bytes: Range<usize>) -> Result {
         let (mut bounce, writing) =
             ([0; BOUNCE], Manner::of(Direction::Download, &target.span, false));
         bytes.clone().step_by(BOUNCE).try_for_each(|start| {

@@ -3,6 +3,9 @@
 //! The bytes go in chunks through a ring of pinned memory. For each chunk the graph waits at the
 //! gate, copies, and reports. The threads touch only the ring and the gate, so they need no CUDA
 //! call to get on, and nothing that CUDA waits for can hold them up.
+//!
+//! If the other end is pinned memory, the threads move the bytes there by themselves, and the graph
+//! only holds the stream meanwhile.
 #![allow(unsafe_code)]
 
 use std::path::Path;
@@ -15,8 +18,9 @@ use super::Direction::Upload;
 use super::far::{Block, Far, Region};
 use super::gate::Gate;
 use super::job::{Division, Job, Wait};
-use super::mover::Buffer;
-use super::pinned::{self, Context, Lease};
+use super::mover::{Buffer, Mover};
+use super::pinned::Context;
+use super::ring::{FEW_CHUNKS, Ring};
 use super::standby::{Standby, Watch};
 use super::{Direction, JavaEnd, workers};
 use crate::cuda::Opaque;
@@ -26,12 +30,8 @@ use crate::cuda::transfers::{Chain, Executable, Side, Storage};
 use crate::error::{Failure, Result};
 use crate::jvm::Jvm;
 
-const MIB: usize = 1 << 20;
 /// A shorter copy gains less from the overlap than its graph costs.
-const SHORTEST: usize = 2 * MIB;
-const FEWEST_SLOTS: usize = 4;
-/// The launch of a much longer graph waits for room in the driver's queue.
-const FEW_CHUNKS: usize = 256;
+const SHORTEST: usize = 2 << 20;
 /// While the bus stands still, the context is asked this often whether it is lost.
 const QUERY_INTERVAL: Duration = Duration::from_millis(1);
 
@@ -47,8 +47,8 @@ pub struct Pipeline<'c> {
     region: Region,
     context: &'c Context,
     standby: Standby,
-    ring: Lease,
-    ring_len: usize,
+    /// Absent if the other end is on the host.
+    ring: Option<Ring>,
     gate: Arc<Gate>,
     division: Division,
 }
@@ -71,31 +71,32 @@ impl<'c> Pipeline<'c> {
         let region = far.region(java.span.size(), context)?;
         let standby = Standby::get()?;
         let division = Division::of(&java.span, direction);
-        let size = division.size;
-        let (chunk, wanted) = preferred_chunk_and_ring(java, direction, division.workers);
-        // A copy that no one buffer holds rather takes a very short ring than memory of its size.
-        let least = if size > pinned::LARGEST { size / 512 } else { wanted / 2 }.max(SHORTEST);
-        let mut ring = context.lease_between(least.min(wanted), wanted)?;
-        let room = ring.bytes().len();
-        let goes_round = room < size;
-        let chunk =
-            region.chunk_within(chunk.min(if goes_round { room / FEWEST_SLOTS } else { size }));
-        let ring_len = if goes_round { room / chunk * chunk } else { size };
-        let gate = Arc::new(Gate::new(context, direction, ring_len.div_ceil(chunk))?);
+        let (ring, gate, chunk) = if region.on_host().is_some() {
+            (None, Gate::holding(context)?, division.size)
+        } else {
+            let ring = Ring::lease(java, direction, division.workers, &region, context)?;
+            let (chunk, chunks) = (ring.chunk, division.size.div_ceil(ring.chunk));
+            let gate = Gate::new(context, direction, ring.slots(), chunks)?;
+            (Some(ring), gate, chunk)
+        };
+        let gate = Arc::new(gate);
         let division = Division { chunk, gate: Some(gate.clone()), ..division };
-        Some(Self { java, direction, region, context, standby, ring, ring_len, gate, division })
+        Some(Self { java, direction, region, context, standby, ring, gate, division })
     }
 
     /// Gives false if CUDA has failed in a step of ours, and the copy is still to be made.
     pub fn run(self) -> Result<bool> {
-        let Self { java, direction, region, context, standby, mut ring, ring_len, gate, division } =
-            self;
+        let Self { java, direction, region, context, standby, mut ring, gate, division } = self;
         let _relaxed = RelaxedCapture::begin();
         let Ok(event) = context.event() else { return Ok(false) };
-        let buffer = Buffer::new(&mut ring.bytes()[..ring_len]);
-        let job = buffer.job(java, direction, division)?;
-        // An upload's workers fill the ring while the graph is built.
-        if direction == Upload {
+        let buffer = ring.as_mut().map(Ring::buffer);
+        let job = match buffer {
+            Some(buffer) => buffer.job(java, direction, division)?,
+            None => job_on_host(java, direction, &region, division)?,
+        };
+        let fills_ring = direction == Upload && buffer.is_some();
+        if fills_ring {
+            // They need not wait for the graph.
             workers::invite(&job, java.jvm);
         }
         let Ok(graph) = build(&job.division, &gate, buffer, &region, direction, context) else {
@@ -129,10 +130,8 @@ impl<'c> Pipeline<'c> {
             drop(graph);
             event.record(stream).is_ok()
         });
-        // CUDA finishes any copy between two places on the host before it returns.
-        let may_return_early =
-            direction == Upload && java.stream().is_some() && !region.is_on_host();
-        let is_done = || job.is_finished() && (is_recorded || flight.has_landed());
+        let may_return_early = fills_ring && java.stream().is_some();
+        let is_done = || job.is_finished() && (is_recorded || gate.is_passed());
         if flight.feed_until(java.jvm, is_done).is_err() {
             return Ok(false);
         }
@@ -147,33 +146,31 @@ impl<'c> Pipeline<'c> {
     }
 }
 
-/// Few threads are quickest with a ring that stays in the cache. More need one that evens them out.
-fn preferred_chunk_and_ring(java: JavaEnd, direction: Direction, workers: usize) -> (usize, usize) {
-    let size = java.span.bytes();
-    let (largest, ring) = match size / MIB {
-        _ if workers < 2 => (2 * MIB, 8 * MIB),
-        ..=64 => (4 * MIB, 16 * MIB),
-        _ => (8 * MIB, 32 * MIB),
-    };
-    let parts = if size < 16 * MIB { FEWEST_SLOTS } else { 2 * FEWEST_SLOTS };
-    let chunk = size.div_ceil(parts).min(largest).max(size / FEW_CHUNKS);
-    // A queued upload that the ring holds whole need not wait for its stream.
-    let is_queued = direction == Upload && java.stream().is_some();
-    let ring = if is_queued { size } else { ring.max(FEWEST_SLOTS * chunk) };
-    (chunk, ring.min(size).min(pinned::LARGEST))
+fn job_on_host<'m>(
+    java: JavaEnd,
+    direction: Direction,
+    region: &Region,
+    division: Division,
+) -> Result<Job<'m>> {
+    let (address, span) = region.on_host().expect("a pipeline with no ring is on the host");
+    // SAFETY: the region lies in pinned memory that the call names, and the job ends with the call.
+    let (near, far) = (Mover::shared(java)?, unsafe { Mover::at(address, span) }?);
+    let (to, from) = if direction == Upload { (far, near) } else { (near, far) };
+    Ok(from.job_to(to, division))
 }
 
 fn build(
     division: &Division,
     gate: &Gate,
-    ring: Buffer,
+    ring: Option<Buffer>,
     region: &Region,
     direction: Direction,
     context: &Context,
 ) -> Result<Executable> {
-    let (mut chain, chunks) = (Chain::new(context.owner)?, division.chunks());
-    for chunk in 0..chunks {
-        chain.signal(&gate.signals_after(chunk, chunks))?;
+    let mut chain = Chain::new(context.owner)?;
+    for chunk in 0..gate.chunks() {
+        chain.signal(&gate.signals_after(chunk))?;
+        let Some(ring) = ring else { continue };
         for Block { start, side: far, size } in region.blocks(division.bytes_of(chunk)) {
             let storage = Storage::Host(ring.address_of(start));
             let near = Side { storage, origin: [0; 3], pitch: size[0], rows_per_slice: size[1] };
@@ -181,7 +178,7 @@ fn build(
             chain.copy(to, from, size)?;
         }
     }
-    chain.signal(&gate.signals_after(chunks, chunks))?;
+    chain.signal(&gate.signals_after(gate.chunks()))?;
     chain.instantiate()
 }
 
@@ -197,10 +194,6 @@ struct Flight<'f> {
 }
 
 impl Flight<'_> {
-    fn has_landed(&self) -> bool {
-        self.gate.carried() == self.job.division.chunks()
-    }
-
     /// It fails if the context is lost.
     fn feed_until(&self, jvm: Jvm, is_done: impl Fn() -> bool) -> Result {
         let (mut wait, mut stall, mut carried) = (Wait::default(), Wait::default(), 0);
@@ -220,7 +213,7 @@ impl Flight<'_> {
                 continue;
             }
             // With the bus idle too, it is a worker that is waited for.
-            if carried >= self.gate.open_to_bus().min(self.job.division.chunks()) {
+            if self.gate.waits_for_threads() {
                 stall.begin();
             }
             wait.pause();
@@ -248,7 +241,7 @@ impl Flight<'_> {
 
 impl Drop for Flight<'_> {
     fn drop(&mut self) {
-        if !self.is_left && !self.has_landed() {
+        if !self.is_left && !self.gate.is_passed() {
             self.job.release_graph();
             // If this fails the context is lost, and no later copy can succeed with its memory.
             let _ = driver::wait_for(self.stream);

@@ -102,11 +102,8 @@ impl JavaEnd<'_> {
 }
 
 fn move_between(to: JavaEnd, from: JavaEnd) -> Result {
-    let (target, source) = (Mover::shared(to)?, Mover::shared(from)?);
-    let job = Job::new(Division::of(&from.span, Download), move |jvm, bytes| {
-        source.move_to(&target, jvm, bytes)
-    });
-    job.finish(to.jvm)
+    let division = Division::of(&from.span, Download);
+    Mover::shared(from)?.job_to(Mover::shared(to)?, division).finish(to.jvm)
 }
 
 /// A copy with one end in Java memory.

@@ -11,15 +11,15 @@ use once_cell::sync::Lazy;
 use super::Direction;
 use super::job::Pieces;
 use crate::args::Span;
-use crate::jvm::Jvm;
 use crate::jvm::thread::{Sleeper, attach_worker};
+use crate::jvm::{Jvm, pins_are_harmless};
 use crate::log::Level;
 use crate::settings::Setting;
 use crate::sync::lock;
 
 /// From each amount of work on, how many workers earn their processor time.
-const CREWS: [(usize, usize); 5] =
-    [(0, 3), (4 << 20, 4), (8 << 20, 5), (32 << 20, 7), (128 << 20, 10)];
+const CREWS: [(usize, usize); 5] = [(0, 3), (4 << 20, 4), (8 << 20, 5), (32 << 20, 7), (LONG, 10)];
+const LONG: usize = 128 << 20;
 /// For all copies together.
 const MOST_WORKERS: usize = 15;
 /// With less work a copy is over before they wake. An upload gains sooner, since shared stores
@@ -95,6 +95,10 @@ pub fn wanted_for(span: &Span, direction: Direction) -> usize {
     };
     if effort < smallest || lock(&CREW).is_resting() {
         return 0;
+    }
+    // The JVM writes an array at half the rate of a pin, so the longest downloads need everybody.
+    if direction == Direction::Download && effort >= LONG && !pins_are_harmless() {
+        return limit();
     }
     let crew = CREWS.into_iter().rfind(|&(least, _)| effort >= least);
     crew.map_or(0, |(_, workers)| workers.min(limit()))

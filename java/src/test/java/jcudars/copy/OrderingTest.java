@@ -12,6 +12,8 @@ import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
 import static jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static jcuda.driver.JCudaDriver.cuStreamQuery;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static jcuda.runtime.JCuda.cudaMemcpy;
+import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToHost;
 import static jcudars.callback.Waiting.pause;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.copy.Bytes.MEDIUM;
@@ -103,6 +105,22 @@ class OrderingTest {
       Arrays.fill(sent, 0, 4, (byte) 2);
       Bytes.assertSameBytes(sent, received, size);
     }
+  }
+
+  @Copying
+  void aCopyWithPinnedMemoryComesAfterEarlierWorkAndWaitsForNoOtherStream() {
+    Pinned pinned = new Pinned(LARGE);
+    byte[] bytes = new byte[LARGE];
+    fillLater(blocking, 5);
+    ok(cuMemcpyDtoHAsync(pinned.pointer, device, LARGE, blocking));
+    ok(cudaMemcpy(Pointer.to(bytes), pinned.pointer, LARGE, cudaMemcpyHostToHost));
+    Bytes.assertSameBytes(filled(LARGE, 5), bytes, "the array");
+    CompletableFuture<Void> gate = Waiting.block(Graphs.stream(CU_STREAM_NON_BLOCKING));
+    byte[] sent = Bytes.fresh(LARGE);
+    ok(cudaMemcpy(pinned.pointer, Pointer.to(sent), LARGE, cudaMemcpyHostToHost));
+    gate.complete(null);
+    pinned.pointer.getByteBuffer(0, LARGE).get(bytes);
+    Bytes.assertSameBytes(sent, bytes, "the pinned memory");
   }
 
   @Copying
