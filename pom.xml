@@ -5,11 +5,10 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.github.jcuda-rs</groupId>
-  <artifactId>jcuda-rs</artifactId>
+  <artifactId>jcuda-rs-parent</artifactId>
   <version>0.1.0</version>
+  <packaging>pom</packaging>
 
-  <name>jcuda-rs</name>
-  <description>JCuda 12.6.0 with its native layer in Rust, in one jar</description>
   <licenses>
     <license>
       <name>MIT</name>
@@ -17,131 +16,44 @@
     </license>
   </licenses>
 
+  <modules>
+    <module>java</module>
+    <module>examples</module>
+  </modules>
+
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The same sources give the same jar, byte for byte. -->
     <project.build.outputTimestamp>1980-02-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <!-- As the modules see it. -->
+    <root>${project.basedir}/..</root>
     <jcuda.version>12.6.0</jcuda.version>
-    <surefire.version>3.6.1</surefire.version>
     <python>python3</python>
-    <example.sources>${project.basedir}/java/src/example/java</example.sources>
-    <testbed.jars>${project.build.directory}/testbed/jars</testbed.jars>
-    <!-- No repository has this one, so tools/test/published.py makes it. -->
-    <jcudnn.jar>${testbed.jars}/jcudnn-${jcuda.version}.jar</jcudnn.jar>
-    <skipNatives>false</skipNatives>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
-    <skipCargoTests>${skipTests}</skipCargoTests>
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
   </properties>
 
-  <dependencies>
-    <!-- Our jar contains these classes, so those who depend on it must not get them again. -->
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcuda</artifactId>
-      <version>${jcuda.version}</version>
-      <optional>true</optional>
-      <exclusions>
-        <!-- JCuda's loader would silently fall back to these. -->
-        <exclusion>
-          <groupId>org.jcuda</groupId>
-          <artifactId>jcuda-natives</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcublas</artifactId>
-      <version>${jcuda.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcusparse</artifactId>
-      <version>${jcuda.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- These three have the same classes as their 12.6.0. -->
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcufft</artifactId>
-      <version>11.8.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcurand</artifactId>
-      <version>11.8.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcusolver</artifactId>
-      <version>11.7.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.github.jcuda-rs</groupId>
+        <artifactId>jcuda-rs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.junit.jupiter</groupId>
+        <artifactId>junit-jupiter</artifactId>
+        <version>5.14.5</version>
+        <scope>test</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <build>
-    <finalName>jcuda-rs</finalName>
-    <sourceDirectory>java/src/main/java</sourceDirectory>
-    <testSourceDirectory>java/src/test/java</testSourceDirectory>
-    <resources>
-      <resource>
-        <directory>java/src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>.</directory>
-        <includes>
-          <include>libraries.properties</include>
-        </includes>
-        <targetPath>jcuda/rs</targetPath>
-      </resource>
-    </resources>
-    <testResources>
-      <testResource>
-        <directory>java/src/test/resources</directory>
-      </testResource>
-    </testResources>
-
     <pluginManagement>
       <plugins>
         <plugin>
@@ -156,226 +68,57 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.16.0</version>
+          <configuration>
+            <failOnWarning>true</failOnWarning>
+            <compilerArgs>
+              <!-- Newer JDKs warn that release 8 is obsolete. -->
+              <arg>-Xlint:all,-options</arg>
+            </compilerArgs>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <configuration>
+            <executable>${python}</executable>
+            <workingDirectory>${root}</workingDirectory>
+            <environmentVariables>
+              <JAVA_HOME>${java.home}</JAVA_HOME>
+            </environmentVariables>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
 
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
-        <configuration>
-          <failOnWarning>true</failOnWarning>
-          <!-- The stand-in for a class of a later Java is read, and not built. -->
-          <excludes>
-            <exclude>java/**</exclude>
-          </excludes>
-          <implicit>none</implicit>
-          <compilerArgs>
-            <!-- Newer JDKs warn that release 8 is obsolete. -->
-            <arg>-Xlint:all,-options</arg>
-          </compilerArgs>
-        </configuration>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <!-- The plugin has no option that adds a jar, but javac takes the last class path. -->
-              <compilerArgs combine.children="append">
-                <arg>--class-path</arg>
-                <arg>${project.build.outputDirectory}${path.separator}${test.dependencies}${path.separator}${jcudnn.jar}</arg>
-              </compilerArgs>
-              <compileSourceRoots>
-                <root>${project.build.testSourceDirectory}</root>
-                <root>${example.sources}</root>
-              </compileSourceRoots>
-            </configuration>
-          </execution>
-          <execution>
-            <id>example</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>testCompile</goal>
-            </goals>
-            <configuration>
-              <skip>false</skip>
-              <testRelease>${maven.compiler.release}</testRelease>
-              <compileSourceRoots>
-                <root>${example.sources}</root>
-              </compileSourceRoots>
-              <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
-        <executions>
-          <execution>
-            <id>locate-published-jar</id>
-            <goals>
-              <goal>properties</goal>
-            </goals>
-          </execution>
-          <execution>
-            <id>test-class-path</id>
-            <phase>generate-test-sources</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <outputProperty>test.dependencies</outputProperty>
-            </configuration>
-          </execution>
-          <!-- For child JVMs, and for runs without Maven. -->
-          <execution>
-            <id>testbed-dependencies</id>
-            <phase>generate-test-sources</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <outputDirectory>${testbed.jars}</outputDirectory>
-              <includeGroupIds>org.jcuda</includeGroupIds>
-            </configuration>
-          </execution>
-          <execution>
-            <id>testbed-jars</id>
-            <phase>generate-test-sources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <outputDirectory>${testbed.jars}</outputDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.jcuda</groupId>
-                  <artifactId>jcuda</artifactId>
-                  <version>12.0.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.jcuda</groupId>
-                  <artifactId>jcuda-natives</artifactId>
-                  <version>${jcuda.version}</version>
-                  <classifier>linux-x86_64</classifier>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.jcuda</groupId>
-                  <artifactId>jcublas-natives</artifactId>
-                  <version>${jcuda.version}</version>
-                  <classifier>linux-x86_64</classifier>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.jcuda</groupId>
-                  <artifactId>jcufft-natives</artifactId>
-                  <version>11.8.0</version>
-                  <classifier>linux-x86_64</classifier>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.jcuda</groupId>
-                  <artifactId>jcurand-natives</artifactId>
-                  <version>11.8.0</version>
-                  <classifier>linux-x86_64</classifier>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.junit.platform</groupId>
-                  <artifactId>junit-platform-console-standalone</artifactId>
-                  <version>1.14.5</version>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
-        <configuration>
-          <classesDirectory>${project.build.directory}/jar-content</classesDirectory>
-          <!-- Shade replaces this jar, and must not be given its own output the next time. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <compress>false</compress>
-            <addMavenDescriptor>false</addMavenDescriptor>
-            <manifest>
-              <addDefaultEntries>false</addDefaultEntries>
-              <mainClass>jcuda.rs.check.SelfCheck</mainClass>
-            </manifest>
-            <manifestEntries>
-              <Automatic-Module-Name>jcuda</Automatic-Module-Name>
-              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-              <Implementation-Title>${project.name}</Implementation-Title>
-              <Implementation-Version>${project.version}</Implementation-Version>
-              <Specification-Title>JCuda</Specification-Title>
-              <Specification-Version>${jcuda.version}</Specification-Version>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <!-- Adds the published classes. Where both jars have a class, it warns and keeps ours. -->
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>org.jcuda:jcuda</artifact>
-                  <includes>
-                    <include>**/*.class</include>
-                  </includes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-            <configuration>
-              <excludes>
-                <exclude>java/**</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <excludePackageNames>java.lang.foreign:jcuda.rs.check:jcuda.rs.internal:jcuda.rs.loader</excludePackageNames>
-              <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
-              <detectJavaApiLink>false</detectJavaApiLink>
-              <quiet>true</quiet>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
       <!-- `mvn spotless:apply` formats, and the lint script checks. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -389,7 +132,7 @@
             </includes>
             <excludes>
               <exclude>.cache/**</exclude>
-              <exclude>target/**</exclude>
+              <exclude>**/target/**</exclude>
             </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -399,125 +142,6 @@
           </java>
         </configuration>
       </plugin>
-
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <configuration>
-          <executable>${python}</executable>
-          <environmentVariables>
-            <JAVA_HOME>${java.home}</JAVA_HOME>
-            <JCUDA_JAR>${org.jcuda:jcuda:jar}</JCUDA_JAR>
-            <JCUBLAS_JAR>${org.jcuda:jcublas:jar}</JCUBLAS_JAR>
-          </environmentVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <id>java-api</id>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <commandlineArgs>-m tools.build.java_api</commandlineArgs>
-              <sourceRoot>${project.build.directory}/generated-sources/api</sourceRoot>
-            </configuration>
-          </execution>
-          <execution>
-            <id>natives</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <skip>${skipNatives}</skip>
-              <commandlineArgs>-m tools.build.natives</commandlineArgs>
-            </configuration>
-          </execution>
-          <execution>
-            <id>testbed</id>
-            <phase>generate-test-resources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <commandlineArgs>-m tools.test.testbed</commandlineArgs>
-            </configuration>
-          </execution>
-          <execution>
-            <id>cargo-test</id>
-            <phase>process-test-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <skip>${skipCargoTests}</skip>
-              <executable>cargo</executable>
-              <commandlineArgs>test --workspace --locked --quiet</commandlineArgs>
-            </configuration>
-          </execution>
-          <execution>
-            <id>jar-content</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <commandlineArgs>-m tools.build.jar_content</commandlineArgs>
-            </configuration>
-          </execution>
-          <execution>
-            <id>pack-natives</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <commandlineArgs>-m tools.build.pack_natives</commandlineArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <!-- Both runners put the published jar first, so that our own loader does not shadow its. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <version>${surefire.version}</version>
-        <configuration>
-          <classesDirectory>${org.jcuda:jcuda:jar}</classesDirectory>
-          <additionalClasspathElements>
-            <element>${project.build.outputDirectory}</element>
-            <element>${jcudnn.jar}</element>
-          </additionalClasspathElements>
-          <systemPropertyVariables>
-            <jcuda.test.target>${project.build.directory}</jcuda.test.target>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>${surefire.version}</version>
-        <configuration>
-          <classesDirectory>${org.jcuda:jcuda:jar}</classesDirectory>
-          <additionalClasspathElements>
-            <element>${project.build.outputDirectory}</element>
-            <element>${jcudnn.jar}</element>
-          </additionalClasspathElements>
-          <systemPropertyVariables>
-            <jcuda.test.target>${project.build.directory}</jcuda.test.target>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
@@ -526,37 +150,6 @@
       <id>example</id>
       <properties>
         <skipTests>true</skipTests>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>run-example</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>-m tools.build.run_example</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <id>chosen-java-tests</id>
-      <activation>
-        <property>
-          <name>test</name>
-        </property>
-      </activation>
-      <properties>
-        <skipCargoTests>true</skipCargoTests>
       </properties>
     </profile>
     <profile>

@@ -19,7 +19,9 @@ impl PointerMode for cublasHandle {
 }
 
 natives! {
+    #[makes(handle)]
     cublasCreate = cublasCreate_v2(handle: Out<cublasHandle>);
+    #[ends(handle)]
     cublasDestroy = cublasDestroy_v2(handle: cublasHandle);
 
     cublasGetVersion = cublasGetVersion_v2(handle: cublasHandle, version: Out<i32>);

@@ -8,6 +8,7 @@
 macro_rules! families {
     ($($rows:tt)*) => {
         jcuda_bind::natives! {
+            #![quick(cublasHandle)]
             let REAL = [(S, f32, f32), (D, f64, f64)];
             let COMPLEX = [(C, cuComplex, f32), (Z, cuDoubleComplex, f64)];
             let ALL = REAL + COMPLEX;
@@ -29,3 +30,5 @@ mod mixed;
 mod transfer;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcublas/cublasStatus"));
+
+static CUBLAS: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("cublas");

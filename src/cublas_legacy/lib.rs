@@ -10,3 +10,5 @@ mod status;
 mod transfer;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcublas/cublasStatus"));
+
+static CUBLAS: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("cublas");

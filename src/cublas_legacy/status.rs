@@ -30,8 +30,11 @@ fn or_kept(args: &mut (), ask: Cuda<()>) -> Result {
 natives! {
     cublasInit();
     cublasShutdown();
+    #[by_hand]
     cublasGetError() => around(or_kept);
+    #[makes(devicePtr)]
     cublasAlloc(n: i32, elemSize: i32, devicePtr: Out<Pointer>) => around(keeping);
+    #[ends(devicePtr)]
     cublasFree(devicePtr: Device) => around(keeping);
     cublasSetKernelStream(stream: Option<cudaStream_t>);
 }

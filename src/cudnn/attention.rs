@@ -9,6 +9,7 @@ use crate::scalars::{Element, OutElement, element, element_of};
 
 natives! {
     cudnnCreateSeqDataDescriptor(seqDataDesc: Out<cudnnSeqDataDescriptor>);
+    #[ends(seqDataDesc)]
     cudnnDestroySeqDataDescriptor(seqDataDesc: SeqData);
     cudnnSetSeqDataDescriptor(seqDataDesc: SeqData, dataType: i32, nbDims: i32,
         dimA: Ints[nbDims.max(0)], axes: Ints[nbDims.max(0)], seqLengthArraySize: usize,
@@ -20,6 +21,7 @@ natives! {
         paddingFill: OutElement[element_of(seqDataDesc)]);
 
     cudnnCreateAttnDescriptor(attnDesc: Out<cudnnAttnDescriptor>);
+    #[ends(attnDesc)]
     cudnnDestroyAttnDescriptor(attnDesc: Attention);
     cudnnSetAttnDescriptor(attnDesc: Attention, attnMode: u32, nHeads: i32, smScaler: f64,
         dataType: i32, computePrec: i32, mathType: i32, attnDropoutDesc: Dropout,

@@ -41,6 +41,7 @@ impl<'a> ObjectArg<'a> for Elements<'a> {
     type Known = ();
     type Rule = (i32, i64);
     type C = Opaque;
+    const MEANING: Meaning = Meaning::HOST_IN;
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, (kind, count): (i32, i64)) -> Result<Self> {
         let target = Target::of(&pointer, at, false)?;
@@ -130,6 +131,7 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Packed<'a, REA
     type Known = ();
     type Rule = Labelled;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::host(READ, WRITTEN);
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, labelled: Labelled) -> Result<Self> {
         Ok(match labelled {

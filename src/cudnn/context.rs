@@ -14,7 +14,9 @@ natives! {
     cudnnQueryRuntimeError(handle: Context, rstatus: OptionalOut<i32>, mode: i32,
         tag: Option<RuntimeTag>);
     cudnnGetProperty(r#type: i32, value: OptionalOut<i32>);
+    #[makes(handle)]
     cudnnCreate(handle: Out<cudnnHandle>);
+    #[ends(handle)]
     cudnnDestroy(handle: Context);
     cudnnSetStream(handle: Context, streamId: Option<cudaStream_t>);
     cudnnGetStream(handle: Context, streamId: OptionalOut<cudaStream_t>);

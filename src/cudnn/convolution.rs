@@ -12,6 +12,7 @@ use crate::scalars::{Factor, factor};
 
 natives! {
     cudnnCreateConvolutionDescriptor(convDesc: Out<cudnnConvolutionDescriptor>);
+    #[ends(convDesc)]
     cudnnDestroyConvolutionDescriptor(convDesc: Convolution);
     cudnnSetConvolutionMathType(convDesc: Convolution, mathType: i32);
     cudnnGetConvolutionMathType(convDesc: Convolution, mathType: OptionalOut<i32>);

@@ -33,6 +33,7 @@ natives! {
         outputTensorDimA: OutInts[nbDims.max(0)]);
     cudnnGetPooling2dForwardOutputDim(poolingDesc: Pooling, inputTensorDesc: Tensor,
         n: OptionalOut<i32>, c: OptionalOut<i32>, h: OptionalOut<i32>, w: OptionalOut<i32>);
+    #[ends(poolingDesc)]
     cudnnDestroyPoolingDescriptor(poolingDesc: Pooling);
     cudnnPoolingForward(handle: Context, poolingDesc: Pooling, alpha: Factor[factor(xDesc)],
         xDesc: Tensor, x: Data, beta: Factor[factor(xDesc)], yDesc: Tensor, y: Data);
@@ -46,6 +47,7 @@ natives! {
         reluNanOpt: OptionalOut<i32>, coef: OptionalOut<f64>);
     cudnnSetActivationDescriptorSwishBeta(activationDesc: Activation, swish_beta: f64);
     cudnnGetActivationDescriptorSwishBeta(activationDesc: Activation, swish_beta: OptionalOut<f64>);
+    #[ends(activationDesc)]
     cudnnDestroyActivationDescriptor(activationDesc: Activation);
     cudnnActivationForward(handle: Context, activationDesc: Activation,
         alpha: Factor[factor(xDesc)], xDesc: Tensor, x: Data, beta: Factor[factor(xDesc)],
@@ -57,6 +59,7 @@ natives! {
     cudnnCreateSpatialTransformerDescriptor(stDesc: Out<cudnnSpatialTransformerDescriptor>);
     cudnnSetSpatialTransformerNdDescriptor(stDesc: SpatialTransformer, samplerType: i32,
         dataType: i32, nbDims: i32, dimA: Ints[nbDims.max(0)]);
+    #[ends(stDesc)]
     cudnnDestroySpatialTransformerDescriptor(stDesc: SpatialTransformer);
     cudnnSpatialTfGridGeneratorForward(handle: Context, stDesc: SpatialTransformer, theta: Data,
         grid: Data);
@@ -71,6 +74,7 @@ natives! {
         grid: Data, betaDgrid: Factor[factor(xDesc)], dgrid: Data);
 
     cudnnCreateDropoutDescriptor(dropoutDesc: Out<cudnnDropoutDescriptor>);
+    #[ends(dropoutDesc)]
     cudnnDestroyDropoutDescriptor(dropoutDesc: Dropout);
     cudnnDropoutGetStatesSize(handle: Context, sizeInBytes: OptionalOut<usize>);
     cudnnDropoutGetReserveSpaceSize(xdesc: Tensor, sizeInBytes: OptionalOut<usize>);

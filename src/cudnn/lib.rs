@@ -19,3 +19,5 @@ mod sequences;
 mod tensors;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"), reason::of_last_failure);
+
+static CUDNN: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("cudnn");

@@ -11,6 +11,7 @@ natives! {
     cudnnSetLRNDescriptor(normDesc: Lrn, lrnN: u32, lrnAlpha: f64, lrnBeta: f64, lrnK: f64);
     cudnnGetLRNDescriptor(normDesc: cudnnLRNDescriptor, lrnN: OptionalOut<i32>,
         lrnAlpha: OptionalOut<f64>, lrnBeta: OptionalOut<f64>, lrnK: OptionalOut<f64>);
+    #[ends(lrnDesc)]
     cudnnDestroyLRNDescriptor(lrnDesc: Lrn);
     cudnnLRNCrossChannelForward(handle: Context, normDesc: Lrn, lrnMode: i32,
         alpha: Factor[factor(xDesc)], xDesc: Tensor, x: Data, beta: Factor[factor(xDesc)],

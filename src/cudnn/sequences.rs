@@ -9,6 +9,7 @@ use crate::scalars::{Element, OutElement, element, element_of};
 
 natives! {
     cudnnCreateRNNDescriptor(rnnDesc: Out<cudnnRNNDescriptor>);
+    #[ends(rnnDesc)]
     cudnnDestroyRNNDescriptor(rnnDesc: Rnn);
     cudnnSetRNNDescriptor_v8(rnnDesc: Rnn, algo: i32, cellMode: i32, biasMode: i32, dirMode: i32,
         inputMode: i32, dataType: i32, mathPrec: i32, mathType: i32, inputSize: i32,
@@ -46,6 +47,7 @@ natives! {
         reserveSpaceSize: usize, reserveSpace: Data);
 
     cudnnCreateRNNDataDescriptor(rnnDataDesc: Out<cudnnRNNDataDescriptor>);
+    #[ends(rnnDataDesc)]
     cudnnDestroyRNNDataDescriptor(rnnDataDesc: RnnData);
     cudnnSetRNNDataDescriptor(rnnDataDesc: RnnData, dataType: i32, layout: i32, maxSeqLength: i32,
         batchSize: i32, vectorSize: i32, seqLengthArray: Ints[batchSize.max(0)],
@@ -71,6 +73,7 @@ natives! {
     cudnnGetCTCLossDescriptor_v9(ctcLossDesc: CtcLoss, compType: OptionalOut<i32>,
         normMode: OptionalOut<i32>, ctcGradMode: OptionalOut<i32>,
         maxLabelLength: OptionalOut<i32>);
+    #[ends(ctcLossDesc)]
     cudnnDestroyCTCLossDescriptor(ctcLossDesc: CtcLoss);
     cudnnCTCLoss(handle: Context, probsDesc: Tensor, probs: Data, hostLabels: Labels[hostLabels],
         hostLabelLengths: Numbers<i32>[batch_size(probsDesc)],

@@ -23,6 +23,7 @@ natives! {
         nbDims: OptionalOut<i32>, dimA: OutInts[nbDimsRequested.max(0)],
         strideA: OutInts[nbDimsRequested.max(0)]);
     cudnnGetTensorSizeInBytes(tensorDesc: cudnnTensorDescriptor, size: Out<usize>);
+    #[ends(tensorDesc)]
     cudnnDestroyTensorDescriptor(tensorDesc: Tensor);
     cudnnAddTensor(handle: Context, alpha: Factor[factor(cDesc)], aDesc: Tensor, A: Data,
         beta: Factor[factor(cDesc)], cDesc: Tensor, C: Data);
@@ -40,6 +41,7 @@ natives! {
         destFormat: OptionalOut<i32>, padBeforeA: OutInts[nbDimsRequested.max(0)],
         padAfterA: OutInts[nbDimsRequested.max(0)], foldA: OutInts[nbDimsRequested.max(2) - 2],
         direction: OptionalOut<i32>);
+    #[ends(transformDesc)]
     cudnnDestroyTensorTransformDescriptor(transformDesc: Transform);
     cudnnTransformTensor(handle: Context, alpha: Factor[factor_between(xDesc, yDesc)],
         xDesc: Tensor, x: Data, beta: Factor[factor_between(xDesc, yDesc)], yDesc: Tensor, y: Data);
@@ -56,6 +58,7 @@ natives! {
         opTensorNanOpt: i32);
     cudnnGetOpTensorDescriptor(opTensorDesc: TensorOp, opTensorOp: OptionalOut<i32>,
         opTensorCompType: OptionalOut<i32>, opTensorNanOpt: OptionalOut<i32>);
+    #[ends(opTensorDesc)]
     cudnnDestroyOpTensorDescriptor(opTensorDesc: TensorOp);
     cudnnOpTensor(handle: Context, opTensorDesc: TensorOp, alpha1: Factor[factor(cDesc)],
         aDesc: Tensor, A: Data, alpha2: Factor[factor(cDesc)], bDesc: Tensor, B: Data,
@@ -68,6 +71,7 @@ natives! {
     cudnnGetReduceTensorDescriptor(reduceTensorDesc: Reduction, reduceTensorOp: OptionalOut<i32>,
         reduceTensorCompType: OptionalOut<i32>, reduceTensorNanOpt: OptionalOut<i32>,
         reduceTensorIndices: OptionalOut<i32>, reduceTensorIndicesType: OptionalOut<i32>);
+    #[ends(reduceTensorDesc)]
     cudnnDestroyReduceTensorDescriptor(reduceTensorDesc: Reduction);
     cudnnGetReductionIndicesSize(handle: cudnnHandle, reduceTensorDesc: cudnnReduceTensorDescriptor,
         aDesc: cudnnTensorDescriptor, cDesc: cudnnTensorDescriptor, sizeInBytes: Out<usize>);
@@ -91,5 +95,6 @@ natives! {
         format: OptionalOut<i32>, nbDims: OptionalOut<i32>,
         filterDimA: OutInts[nbDimsRequested.max(0)]);
     cudnnGetFilterSizeInBytes(filterDesc: Filter, size: OptionalOut<usize>);
+    #[ends(filterDesc)]
     cudnnDestroyFilterDescriptor(filterDesc: Filter);
 }

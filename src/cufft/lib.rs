@@ -7,6 +7,8 @@ use jcuda_bind::{library, word};
 
 library!(jcuda_bind::string_for!("jcuda/jcufft/cufftResult"));
 
+static CUFFT: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("cufft");
+
 // Alone among the handles, this is no NativePointerObject.
 word!(cufftHandle(i32), "jcuda/jcufft/cufftHandle", [], load_plan, store_plan);
 
@@ -27,8 +29,12 @@ natives! {
     cufftGetVersion(version: Out<i32>);
     cufftGetProperty(r#type: i32, value: Out<i32>);
 
+    #[makes(handle)]
+    #[by_hand]
     cufftCreate(handle: Out<cufftHandle>);
+    #[ends(handle)]
     cufftDestroy(handle: cufftHandle);
+    #[by_hand]
     cufftSetStream(handle: cufftHandle, stream: Option<cudaStream_t>);
     cufftSetAutoAllocation(plan: cufftHandle, autoAllocate: i32);
     cufftSetWorkArea(plan: cufftHandle, workArea: Device);
@@ -36,9 +42,17 @@ natives! {
     cufftSetCompatibilityMode(plan: Unused<cufftHandle>, mode: i32)
         => instead(|_| Err(Exception::UnsupportedOperation.with(NO_COMPATIBILITY_MODE)));
 
+    #[makes(handle)]
+    #[by_hand]
     cufftPlan1d(handle: Out<cufftHandle>, nx: i32, r#type: i32, batch: i32);
+    #[makes(handle)]
+    #[by_hand]
     cufftPlan2d(handle: Out<cufftHandle>, nx: i32, ny: i32, r#type: i32);
+    #[makes(handle)]
+    #[by_hand]
     cufftPlan3d(handle: Out<cufftHandle>, nx: i32, ny: i32, nz: i32, r#type: i32);
+    #[makes(handle)]
+    #[by_hand]
     cufftPlanMany(handle: Out<cufftHandle>, rank: i32, n: Numbers<i32>[rank.max(0)],
         inembed: Embedding<i32>[rank.max(0)], istride: i32, idist: i32,
         onembed: Embedding<i32>[rank.max(0)], ostride: i32, odist: i32, r#type: i32, batch: i32);
@@ -51,18 +65,23 @@ natives! {
         onembed: Embedding<i32>[rank.max(0)], ostride: i32, odist: i32, r#type: i32, batch: i32,
         workSize: Out<usize>);
 
-    for (Verb, plan) in [(MakePlan, plan), (GetSize, handle)] {
-        cufft{Verb}1d(plan: cufftHandle, nx: i32, r#type: i32, batch: i32, workSize: Out<usize>);
-        cufft{Verb}2d(plan: cufftHandle, nx: i32, ny: i32, r#type: i32, workSize: Out<usize>);
-        cufft{Verb}3d(plan: cufftHandle, nx: i32, ny: i32, nz: i32, r#type: i32,
+    #[by_hand]
+    cufftMakePlan1d(plan: cufftHandle, nx: i32, r#type: i32, batch: i32, workSize: Out<usize>);
+    #[by_hand]
+    cufftMakePlan2d(plan: cufftHandle, nx: i32, ny: i32, r#type: i32, workSize: Out<usize>);
+    #[by_hand]
+    cufftMakePlan3d(plan: cufftHandle, nx: i32, ny: i32, nz: i32, r#type: i32, workSize: Out<usize>);
+    cufftGetSize1d(handle: cufftHandle, nx: i32, r#type: i32, batch: i32, workSize: Out<usize>);
+    cufftGetSize2d(handle: cufftHandle, nx: i32, ny: i32, r#type: i32, workSize: Out<usize>);
+    cufftGetSize3d(handle: cufftHandle, nx: i32, ny: i32, nz: i32, r#type: i32, workSize: Out<usize>);
+    for (Wide, Int) in [("", i32), (64, i64)] {
+        #[by_hand]
+        #[method(cufftMakePlanManyNative{Wide})]
+        cufftMakePlanMany{Wide}(plan: cufftHandle, rank: i32, n: Numbers<Int>[rank.max(0)],
+            inembed: Embedding<Int>[rank.max(0)], istride: Int, idist: Int,
+            onembed: Embedding<Int>[rank.max(0)], ostride: Int, odist: Int, r#type: i32, batch: Int,
             workSize: Out<usize>);
-    }
-    for (Name, Method, Int) in [
-        (MakePlanMany, MakePlanManyNative, i32), (MakePlanMany64, MakePlanManyNative64, i64),
-        (GetSizeMany, GetSizeManyNative, i32), (GetSizeMany64, GetSizeMany64Native, i64),
-    ] {
-        #[method(cufft{Method})]
-        cufft{Name}(plan: cufftHandle, rank: i32, n: Numbers<Int>[rank.max(0)],
+        cufftGetSizeMany{Wide}(plan: cufftHandle, rank: i32, n: Numbers<Int>[rank.max(0)],
             inembed: Embedding<Int>[rank.max(0)], istride: Int, idist: Int,
             onembed: Embedding<Int>[rank.max(0)], ostride: Int, odist: Int, r#type: i32, batch: Int,
             workSize: Out<usize>);

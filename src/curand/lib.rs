@@ -10,6 +10,8 @@ use self::tables::{Constants, Vectors};
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcurand/curandStatus"));
 
+static CURAND: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("curand");
+
 handles!("jcuda/jcurand": curandGenerator(usize), curandDiscreteDistribution(usize));
 
 natives! {
@@ -20,6 +22,7 @@ natives! {
         => around(remember(Side::Device));
     curandCreateGeneratorHost(generator: Out<curandGenerator>, rng_type: i32)
         => around(remember(Side::Host));
+    #[ends(generator)]
     curandDestroyGenerator(generator: curandGenerator) => around(forget);
     curandSetStream(generator: curandGenerator, stream: Option<cudaStream_t>);
     curandSetPseudoRandomGeneratorSeed(generator: curandGenerator, seed: u64);
@@ -41,6 +44,7 @@ natives! {
 
     curandCreatePoissonDistribution(lambda: f64,
         discrete_distribution: Out<curandDiscreteDistribution>);
+    #[ends(discrete_distribution)]
     curandDestroyDistribution(discrete_distribution: curandDiscreteDistribution);
 
     for (Bits, T) in [(32, u32), (64, u64)] {

@@ -41,6 +41,8 @@ impl<'a, T: Number> ObjectArg<'a> for Samples<'a, T> {
     type Known = ();
     type Rule = (curandGenerator, usize);
     type C = Opaque;
+    const MEANING: Meaning =
+        Meaning::of("Out: device memory, or host memory for a host's generator.");
 
     fn take(
         at: Param<'a>,

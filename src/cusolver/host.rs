@@ -34,6 +34,7 @@ impl<'a, T: Number, const WRITTEN: bool> ObjectArg<'a> for OnHost<'a, T, WRITTEN
     type Known = ();
     type Rule = Extent;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::host(!WRITTEN, WRITTEN);
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, extent: Extent) -> Result<Self> {
         let Extent(count, timing) = extent;

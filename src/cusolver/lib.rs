@@ -11,6 +11,8 @@ use jcuda_bind::prelude::*;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcusolver/cusolverStatus"));
 
+static CUSOLVER: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("cusolver");
+
 natives! {
     cusolverGetVersion(version: Out<i32>);
     cusolverGetProperty(r#type: i32, value: Out<i32>);

@@ -17,6 +17,7 @@ natives! {
     #![class(JCusolverRf)]
 
     cusolverRfCreate(handle: Out<cusolverRfHandle>);
+    #[ends(handle)]
     cusolverRfDestroy(handle: cusolverRfHandle) => around(|args, destroy| {
         lock(&BATCH_SIZES).remove(&args.0.0);
         destroy(args)
@@ -103,6 +104,7 @@ impl Returned for PivotSearch {
 
 impl Reply<'_> for PivotSearch {
     type Java = i32;
+    const IS_STATUS: bool = true;
     fn success(self, _: Param) -> Result<i32> {
         Ok(self.0)
     }
@@ -120,6 +122,7 @@ impl<'a> ObjectArg<'a> for ValuesOfEach<'a> {
     type Known = ();
     type Rule = (i32, i32);
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of("In: a table on the host, of host memory.");
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, rule: Self::Rule) -> Result<Self> {
         let (matrices, values) = rule;

@@ -17,7 +17,9 @@ const METIS_OPTIONS: i32 = 40;
 natives! {
     #![class(JCusolverSp)]
 
+    #[makes(handle)]
     cusolverSpCreate(handle: Out<cusolverSpHandle>);
+    #[ends(handle)]
     cusolverSpDestroy(handle: cusolverSpHandle);
     cusolverSpSetStream(handle: cusolverSpHandle, streamId: Option<cudaStream_t>);
     cusolverSpGetStream(handle: cusolverSpHandle, streamId: Out<cudaStream_t>);
@@ -42,6 +44,7 @@ natives! {
         pBuffer: Workspace) => around(size_the_workspace);
 
     cusolverSpCreateCsrqrInfo(info: Out<csrqrInfo>);
+    #[ends(info)]
     cusolverSpDestroyCsrqrInfo(info: csrqrInfo);
     cusolverSpXcsrqrAnalysisBatched(handle: cusolverSpHandle, m: i32, n: i32, nnzA: i32,
         descrA: cusparseMatDescr, csrRowPtrA: Device, csrColIndA: Device, info: csrqrInfo);
@@ -153,6 +156,7 @@ impl<'a> ObjectArg<'a> for Workspace<'a> {
     type Known = ();
     type Rule = ();
     type C = Opaque;
+    const MEANING: Meaning = Meaning::host(true, true);
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, (): ()) -> Result<Self> {
         Ok(Self { pointer: Some(pointer), memory: None, at })

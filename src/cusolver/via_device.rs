@@ -185,6 +185,8 @@ impl<'a> ObjectArg<'a> for DeviceOrJava<'a> {
     type Known = ();
     type Rule = (Place, usize);
     type C = Opaque;
+    const MEANING: Meaning =
+        Meaning::of("In and out: device memory, or Java memory that is copied there and back.");
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, (place, bytes): Self::Rule) -> Result<Self> {
         let target = match Target::of(&pointer, at, true)? {

@@ -6,7 +6,9 @@ use jcuda_bind::prelude::*;
 use crate::handles::*;
 
 natives! {
+    #[makes(handle)]
     cusparseCreate(handle: Out<cusparseHandle>);
+    #[ends(handle)]
     cusparseDestroy(handle: cusparseHandle);
     cusparseGetVersion(handle: cusparseHandle, version: Out<i32>);
     cusparseGetProperty(r#type: i32, value: Out<i32>);
@@ -18,6 +20,7 @@ natives! {
     cusparseSetPointerMode(handle: cusparseHandle, mode: i32);
 
     cusparseCreateMatDescr(descrA: Out<cusparseMatDescr>);
+    #[ends(descrA)]
     cusparseDestroyMatDescr(descrA: cusparseMatDescr);
     cusparseSetMatType(descrA: cusparseMatDescr, r#type: i32);
     cusparseGetMatType(descrA: cusparseMatDescr) -> i32;
@@ -34,6 +37,7 @@ natives! {
         (Csru2csr, csru2csrInfo), (Color, cusparseColorInfo), (Prune, pruneInfo),
     ] {
         cusparseCreate{Name}Info(info: Out<Analysis>);
+        #[ends(info)]
         cusparseDestroy{Name}Info(info: Analysis);
     }
 }

@@ -18,6 +18,7 @@ natives! {
             valueType: Out<i32>);
         cusparse{Const}SpVecGetValues(spVecDescr: Descriptor, values: Out<Pointer>);
     }
+    #[ends(spVecDescr)]
     cusparseDestroySpVec(spVecDescr: cusparseConstSpVecDescr);
     cusparseSpVecGetIndexBase(spVecDescr: cusparseConstSpVecDescr, idxBase: Out<i32>);
     cusparseSpVecSetValues(spVecDescr: cusparseSpVecDescr, values: Device);
@@ -29,6 +30,7 @@ natives! {
             valueType: Out<i32>);
         cusparse{Const}DnVecGetValues(dnVecDescr: Descriptor, values: Out<Pointer>);
     }
+    #[ends(dnVecDescr)]
     cusparseDestroyDnVec(dnVecDescr: cusparseConstDnVecDescr);
     cusparseDnVecSetValues(dnVecDescr: cusparseDnVecDescr, values: Device);
 
@@ -58,6 +60,7 @@ natives! {
             ellBlockSize: i64, ellCols: i64, ellColInd: Device, ellValue: Device, ellIdxType: i32,
             idxBase: i32, valueType: i32);
     }
+    #[ends(spMatDescr)]
     cusparseDestroySpMat(spMatDescr: cusparseConstSpMatDescr);
     cusparseSpMatGetFormat(spMatDescr: cusparseConstSpMatDescr, format: Out<i32>);
     cusparseSpMatGetIndexBase(spMatDescr: cusparseConstSpMatDescr, idxBase: Out<i32>);
@@ -89,6 +92,7 @@ natives! {
             values: Out<Pointer>, r#type: Out<i32>, order: Out<i32>);
         cusparse{Const}DnMatGetValues(dnMatDescr: Descriptor, values: Out<Pointer>);
     }
+    #[ends(dnMatDescr)]
     cusparseDestroyDnMat(dnMatDescr: cusparseConstDnMatDescr);
     cusparseDnMatSetValues(dnMatDescr: cusparseDnMatDescr, values: Device);
     cusparseDnMatSetStridedBatch(dnMatDescr: cusparseDnMatDescr, batchCount: i32, batchStride: i64);

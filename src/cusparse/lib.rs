@@ -13,3 +13,5 @@ mod scalars;
 mod solvers;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcusparse/cusparseStatus"));
+
+static CUSPARSE: jcuda_bind::cuda::Library = jcuda_bind::cuda::Library::new("cusparse");

@@ -21,6 +21,7 @@ impl Returned for PivotStatus {
 
 impl Reply<'_> for PivotStatus {
     type Java = i32;
+    const IS_STATUS: bool = true;
     fn success(self, _: Param) -> Result<i32> {
         Ok(self.0)
     }

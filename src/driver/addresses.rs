@@ -1,4 +1,4 @@
-//! `jcuda.rs.Addresses`: from a Pointer to its address, and from an address to a Pointer or a view.
+//! `NativeAddresses`: from a Pointer to its address, and from an address to a Pointer or a view.
 
 use jcuda_bind::cuda::driver::host_bytes;
 use jcuda_bind::error::Exception;
@@ -6,7 +6,7 @@ use jcuda_bind::error::Exception;
 use super::prelude::*;
 
 natives! {
-    #![class(Addresses)]
+    #![class(NativeAddresses)]
     addressOf(pointer: Address) -> usize => instead(|(Address(address),)| Ok(*address));
     pointAt(pointer: Out<Pointer>, address: usize) => instead(point_at);
     hostBytes(address: usize) -> usize => instead(|(address,)| Ok(host_bytes(*address)));

@@ -20,10 +20,13 @@ structs! { "jcuda/driver";
 java_class!(enum CUarrayMapInfo = "jcuda/driver/CUarrayMapInfo");
 
 natives! {
+    #[makes(pHandle)]
     cuArrayCreate = cuArrayCreate_v2(pHandle: Out<CUarray>,
         pAllocateArray: In<CUDA_ARRAY_DESCRIPTOR>);
+    #[makes(pHandle)]
     cuArray3DCreate = cuArray3DCreate_v2(pHandle: Out<CUarray>,
         pAllocateArray: In<CUDA_ARRAY3D_DESCRIPTOR>);
+    #[ends(hArray)]
     cuArrayDestroy(hArray: CUarray);
     cuArrayGetDescriptor = cuArrayGetDescriptor_v2(pArrayDescriptor: Out<CUDA_ARRAY_DESCRIPTOR>,
         hArray: CUarray);
@@ -34,8 +37,10 @@ natives! {
     cuArrayGetMemoryRequirements(memoryRequirements: Out<CUDA_ARRAY_MEMORY_REQUIREMENTS>,
         array: CUarray, device: CUdevice);
 
+    #[makes(pHandle)]
     cuMipmappedArrayCreate(pHandle: Out<CUmipmappedArray>,
         pMipmappedArrayDesc: In<CUDA_ARRAY3D_DESCRIPTOR>, numMipmapLevels: u32);
+    #[ends(hMipmappedArray)]
     cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray);
     cuMipmappedArrayGetLevel(pLevelArray: Out<CUarray>, hMipmappedArray: CUmipmappedArray,
         level: u32);

@@ -4,19 +4,25 @@ use super::prelude::*;
 
 natives! {
     cuDevicePrimaryCtxRetain(pctx: Out<CUcontext>, dev: CUdevice);
+    #[plain_by_hand]
     cuDevicePrimaryCtxRelease = cuDevicePrimaryCtxRelease_v2(dev: CUdevice)
         => around(lifetimes::ending_context);
+    #[plain_by_hand]
     cuDevicePrimaryCtxReset = cuDevicePrimaryCtxReset_v2(dev: CUdevice)
         => around(lifetimes::ending_context);
     cuDevicePrimaryCtxSetFlags = cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: u32);
     cuDevicePrimaryCtxGetState(dev: CUdevice, flags: OutOrZero<u32>, active: OutOrZero<i32>);
 
+    #[plain_by_hand]
     cuCtxCreate = cuCtxCreate_v2(pctx: Out<CUcontext>, flags: u32, dev: CUdevice);
+    #[ends(ctx)]
+    #[plain_by_hand]
     cuCtxDestroy = cuCtxDestroy_v2(ctx: CUcontext)
         => around(lifetimes::ending_context);
     cuCtxAttach(pctx: Out<CUcontext>, flags: u32);
     cuCtxDetach(ctx: CUcontext)
         => around(lifetimes::ending_context);
+    #[plain_by_hand]
     cuCtxPushCurrent = cuCtxPushCurrent_v2(ctx: CUcontext);
     cuCtxPopCurrent = cuCtxPopCurrent_v2(pctx: Out<CUcontext>);
     cuCtxSetCurrent(ctx: Option<CUcontext>);

@@ -72,7 +72,9 @@ type Memset = In<CUDA_MEMSET_NODE_PARAMS>;
 natives! {
     cuGraphCreate(phGraph: Out<CUgraph>, flags: u32);
     cuGraphClone(phGraphClone: Out<CUgraph>, originalGraph: ReadGraph<CUgraph>);
+    #[ends(hGraph)]
     cuGraphDestroy(hGraph: ReadGraph<CUgraph>);
+    #[ends(hNode)]
     cuGraphDestroyNode(hNode: CUgraphNode);
     cuGraphNodeGetType(hNode: CUgraphNode, r#type: Out<i32>);
     cuGraphNodeFindInClone(phNode: Out<CUgraphNode>, hOriginalNode: CUgraphNode,
@@ -146,6 +148,7 @@ natives! {
         hGraph: ReadGraph<CUgraph>, flags: u64);
     cuGraphUpload(hGraphExec: CUgraphExec, hStream: Option<CUstream>);
     cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) => around(launch);
+    #[ends(hGraphExec)]
     cuGraphExecDestroy(hGraphExec: CUgraphExec) => around(destroy_executable);
     cuGraphExecKernelNodeSetParams = cuGraphExecKernelNodeSetParams_v2(hGraphExec: CUgraphExec,
         hNode: CUgraphNode, nodeParams: Kernel[Timing::Now]);

@@ -21,9 +21,11 @@ impl HasPointers for CUDA_GRAPH_INSTANTIATE_PARAMS {}
 
 natives! {
     /// `resultInfo` is written after a failure too.
+    #[reason = "Reasons.named(resultInfo.result, CUgraphExecUpdateResult::stringFor)"]
     cuGraphExecUpdate = cuGraphExecUpdate_v2(hGraphExec: CUgraphExec, hGraph: ReadGraph<CUgraph>,
         resultInfo: Explained<CUgraphExecUpdateResultInfo>);
     /// The outputs in `instantiateParams` are written after a failure too.
+    #[reason = "Reasons.named(instantiateParams.result_out, CUgraphInstantiateResult::stringFor)"]
     cuGraphInstantiateWithParams(phGraphExec: Out<CUgraphExec>, hGraph: ReadGraph<CUgraph>,
         instantiateParams: Explained<CUDA_GRAPH_INSTANTIATE_PARAMS>);
     cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: Out<u64>);

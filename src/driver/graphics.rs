@@ -6,6 +6,7 @@ natives! {
     cuGraphicsGLRegisterBuffer(pCudaResource: Out<CUgraphicsResource>, buffer: u32, Flags: u32);
     cuGraphicsGLRegisterImage(pCudaResource: Out<CUgraphicsResource>, image: u32, target: u32,
         Flags: u32);
+    #[ends(resource)]
     cuGraphicsUnregisterResource(resource: CUgraphicsResource);
     cuGraphicsResourceSetMapFlags = cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource,
         flags: u32);
@@ -25,6 +26,7 @@ natives! {
 
     // The deprecated calls.
     cuGLInit();
+    #[plain_by_hand]
     cuGLCtxCreate = cuGLCtxCreate_v2(pCtx: Out<CUcontext>, Flags: u32, device: CUdevice);
     cuGLSetBufferObjectMapFlags(buffer: u32, Flags: u32);
     cuGLMapBufferObject = cuGLMapBufferObject_v2(dptr: Out<CUdeviceptr>, size: Out<usize>,

@@ -29,6 +29,7 @@ natives! {
     #[since(12.4)]
     cuGreenCtxCreate(phCtx: Out<CUgreenCtx>, desc: CUdevResourceDesc, dev: CUdevice, flags: u32);
     #[since(12.4)]
+    #[ends(hCtx)]
     cuGreenCtxDestroy(hCtx: CUgreenCtx)
         => around(lifetimes::ending_context);
     #[since(12.4)]

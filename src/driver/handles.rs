@@ -1,11 +1,11 @@
 //! The driver's one-word types.
 
-use jcuda_bind::args::expansion::{load_device_address, store_address};
+use jcuda_bind::args::expansion::{load_device_address, load_handle, store_address, store_number};
 use jcuda_bind::args::{NativePointerObject, Pointer};
 use jcuda_bind::{handles, word};
 
 handles! { "jcuda/driver":
-    CUarray(usize), CUcontext(usize), CUdevice(i32), CUevent(usize), CUfunction(usize),
+    CUarray(usize), CUcontext(usize), CUevent(usize), CUfunction(usize),
     CUgraph(usize), CUgraphExec(usize), CUgraphNode(usize), CUgraphicsResource(usize),
     CUlinkState(usize), CUmemGenericAllocationHandle(u64), CUmemoryPool(usize),
     CUmipmappedArray(usize), CUmodule(usize), CUstream(usize), CUsurfObject(u64),
@@ -23,3 +23,5 @@ word!(
     load_device_address,
     store_address
 );
+
+word!(CUdevice(i32), "jcuda/driver/CUdevice", [NativePointerObject], load_handle, store_number);

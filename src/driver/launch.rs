@@ -25,6 +25,7 @@ natives! {
     cuFuncSetSharedMemConfig(hfunc: CUfunction, config: i32);
     cuFuncGetModule(hmod: Out<CUmodule>, hfunc: CUfunction);
 
+    #[plain_by_hand]
     cuLaunchKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32, blockDimX: u32,
         blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32, hStream: Queue<CUstream>[launching(f)],
         kernelParams: Option<KernelArgs>[f.opaque()], extra: Option<Extra>[f.opaque()]);

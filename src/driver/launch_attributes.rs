@@ -69,6 +69,7 @@ impl HasPointers for CUlaunchConfig {}
 type Config<'a> = Answered<'a, CUlaunchConfig>;
 
 natives! {
+    #[plain_by_hand]
     cuLaunchKernelEx(config: Config, f: CUfunction, kernelParams: Option<KernelArgs>[f.opaque()],
         extra: Option<Extra>[f.opaque()]) => around(launch);
     cuOccupancyMaxActiveClusters(numClusters: Out<i32>, func: CUfunction, config: Config);

@@ -12,7 +12,7 @@ natives! {
 }
 
 fn open(key: &str) -> Result<String> {
-    let entry = Entry::find(key).filter(|entry| !entry.files().is_empty());
+    let entry = Entry::find(key).filter(|entry| !entry.text("title").is_empty());
     let unknown = || Exception::IllegalArgument.with(format!("No library has the key {key}"));
     Ok(file_of(entry.ok_or_else(unknown)?)?.to_string_lossy().into())
 }

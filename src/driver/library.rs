@@ -5,14 +5,19 @@ use jcuda_bind::cuda::Held;
 
 natives! {
     /// `jitOptions` may be null. CUDA takes its own copy of the code.
+    #[reason = "Reasons.ofCode(status, code)"]
     cuLibraryLoadData(library: Out<CUlibrary>, code: ImageBytes, jitOptions: JitOptions)
         => instead(|(to, code, jit)| load_library(cuLibraryLoadData, &mut to.value, code.held()?, jit));
     /// `jitOptions` may be null.
+    #[reason = "Reasons.ofCodeFile(status, fileName)"]
     cuLibraryLoadFromFile(library: Out<CUlibrary>, fileName: Path, jitOptions: JitOptions)
         => instead(|(to, file, jit)| load_library(cuLibraryLoadFromFile, &mut to.value, file.held()?, jit));
+    #[ends(library)]
     cuLibraryUnload(library: CUlibrary) => around(unload_library);
 
     /// To launch the kernel, pass `new CUfunction(kernel)`.
+    #[makes(pKernel, library)]
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuLibraryGetKernel(pKernel: Out<CUkernel>, library: CUlibrary, name: Text)
         => around(lifetimes::get_kernel);
     #[since(12.4)]
@@ -21,10 +26,13 @@ natives! {
     cuLibraryEnumerateKernels(kernels: OutList<CUkernel>[numKernels], numKernels: u32, lib: CUlibrary)
         => around(lifetimes::list_kernels);
     cuLibraryGetModule(pMod: Out<CUmodule>, library: CUlibrary);
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuLibraryGetGlobal(dptr: OptionalOut<CUdeviceptr>, bytes: OptionalOut<usize>, library: CUlibrary,
         name: Text);
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuLibraryGetManaged(dptr: OptionalOut<CUdeviceptr>, bytes: OptionalOut<usize>,
         library: CUlibrary, name: Text);
+    #[reason = "Reasons.ofLookup(status, symbol)"]
     cuLibraryGetUnifiedFunction(fptr: Out<Pointer>, library: CUlibrary, symbol: Text);
 
     cuKernelGetFunction(pFunc: Out<CUfunction>, kernel: CUkernel);

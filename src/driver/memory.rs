@@ -11,17 +11,25 @@ constants!(u32: CU_MEM_ATTACH_HOST = 2);
 
 natives! {
     cuMemGetInfo = cuMemGetInfo_v2(free: OutOrZero<usize>, total: OutOrZero<usize>);
+    #[makes(dptr)]
     cuMemAlloc = cuMemAlloc_v2(dptr: Out<CUdeviceptr>, bytesize: usize);
+    #[makes(dptr)]
     cuMemAllocPitch = cuMemAllocPitch_v2(dptr: Out<CUdeviceptr>, pPitch: Out<usize>,
         WidthInBytes: usize, Height: usize, ElementSizeBytes: u32);
+    #[makes(dptr)]
     cuMemAllocManaged(dptr: OutHost<CUdeviceptr>[(flags == CU_MEM_ATTACH_HOST).then_some(bytesize)],
         bytesize: usize, flags: u32);
+    #[ends(dptr)]
     cuMemFree = cuMemFree_v2(dptr: CUdeviceptr);
+    #[any_address]
     cuMemGetAddressRange = cuMemGetAddressRange_v2(pbase: OptionalOut<CUdeviceptr>,
         psize: OptionalOut<usize>, dptr: CUdeviceptr);
 
+    #[makes(pp)]
     cuMemAllocHost = cuMemAllocHost_v2(pp: OutHost<Pointer>[bytesize], bytesize: usize);
+    #[makes(pp)]
     cuMemHostAlloc(pp: OutHost<Pointer>[bytes], bytes: usize, Flags: u32);
+    #[ends(p)]
     cuMemFreeHost(p: Pointer);
     cuMemHostRegister = cuMemHostRegister_v2(p: Pinnable[bytesize], bytesize: usize, Flags: u32)
         => around(lifetimes::register);

@@ -10,29 +10,51 @@ use jcuda_bind::settings;
 use jcuda_bind::sync::lock;
 
 natives! {
+    #[makes(module)]
+    #[reason = "Reasons.ofCodeFile(status, fname)"]
     cuModuleLoad(module: Out<CUmodule>, fname: Path) => around(load_file);
+    #[makes(module)]
+    #[reason = "Reasons.ofCode(status, image)"]
     cuModuleLoadData(module: Out<CUmodule>, image: ImageBytes) => around(load_bytes);
+    #[makes(module)]
+    #[reason = "Reasons.ofCode(status, fatCubin)"]
     cuModuleLoadFatBinary(module: Out<CUmodule>, fatCubin: ImageBytes) => around(load_bytes);
+    #[makes(phMod)]
+    #[by_hand]
     cuModuleLoadDataEx(phMod: Out<CUmodule>, p: Image, numOptions: u32,
         options: Numbers<i32>[numOptions], optionValues: RawJitValues[numOptions])
         => around(load_raw);
+    #[makes(phMod)]
+    #[reason = "Reasons.ofCode(status, p)"]
     cuModuleLoadDataJIT(phMod: Out<CUmodule>, p: Image, jitOptions: JitOptions) => instead(load);
+    #[ends(hmod)]
     cuModuleUnload(hmod: CUmodule)
         => around(lifetimes::ending);
     cuModuleGetLoadingMode(mode: Out<i32>);
+    #[makes(hfunc, hmod)]
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuModuleGetFunction(hfunc: Out<CUfunction>, hmod: CUmodule, name: Text);
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuModuleGetGlobal = cuModuleGetGlobal_v2(dptr: OptionalOut<CUdeviceptr, true>,
         bytes: OptionalOut<usize, true>, hmod: CUmodule, name: Text);
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuModuleGetTexRef(pTexRef: OutOrZero<CUtexref>, hmod: CUmodule, name: Text);
+    #[reason = "Reasons.ofLookup(status, name)"]
     cuModuleGetSurfRef(pSurfRef: OutOrZero<CUsurfref>, hmod: CUmodule, name: Text);
 
+    #[by_hand]
     cuLinkCreate(jitOptions: JitOptions, stateOut: Out<CUlinkState>) => instead(create_linker);
+    #[reason = "LinkerLogs.of(state)"]
     cuLinkAddData(state: CUlinkState, r#type: i32, data: Option<LinkInput>[size], size: usize,
         name: Option<Text>, jitOptions: JitOptions) => instead(add_data);
+    #[reason = "LinkerLogs.ofFile(status, state, path)"]
     cuLinkAddFile(state: CUlinkState, r#type: i32, path: Path, jitOptions: JitOptions)
         => instead(add_file);
+    #[reason = "LinkerLogs.of(state)"]
     cuLinkComplete(state: CUlinkState, cubinOut: Out<Pointer>, sizeOut: OptionalOut<usize>)
         => around(complete);
+    #[ends(state)]
+    #[by_hand]
     cuLinkDestroy(state: CUlinkState) => around(destroy_linker);
 }
 

@@ -14,11 +14,15 @@ structs! { "jcuda/driver";
 
 natives! {
     cuMemPoolCreate(pool: Out<CUmemoryPool>, poolProps: In<CUmemPoolProps>);
+    #[ends(pool)]
     cuMemPoolDestroy(pool: Option<CUmemoryPool>);
     cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize);
+    #[makes_on(dptr, hStream)]
     cuMemAllocAsync(dptr: Out<CUdeviceptr>, bytesize: usize, hStream: Option<CUstream>);
+    #[makes_on(dptr, hStream)]
     cuMemAllocFromPoolAsync(dptr: Out<CUdeviceptr>, bytesize: usize, pool: CUmemoryPool,
         hStream: Option<CUstream>);
+    #[ends(dptr)]
     cuMemFreeAsync(dptr: CUdeviceptr, hStream: Option<CUstream>);
 
     /// The three flags for reuse are ints, and the other attributes longs.

@@ -11,11 +11,26 @@ use super::prelude::*;
 
 constants! { i32:
     CUDA_ERROR_INVALID_IMAGE = 200, CUDA_ERROR_NO_BINARY_FOR_GPU = 209,
-    CUDA_ERROR_INVALID_PTX = 218, CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
+    CUDA_ERROR_INVALID_SOURCE = 300, CUDA_ERROR_INVALID_PTX = 218, CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
 }
 
 functions! { DRIVER;
     fn cuModuleUnload(module: CUmodule);
+}
+
+natives! {
+    #![class(Reasons)]
+    ofCode(status: i32, image: Image, options: JitOptions) -> String => instead(|(status, image, options)| {
+        let has_log = is_about_the_code(&Err(Failure::Status(*status)));
+        let log = image.held().ok().filter(|_| has_log).and_then(|it| log_of_loading(it, options.at));
+        Ok(log.unwrap_or_default())
+    });
+    ofFile(status: i32, path: Path, options: JitOptions) -> String => instead(|(status, path, options)| {
+        let has_log = is_about_the_code(&Err(Failure::Status(*status)));
+        let mut image = has_log.then(|| Image::of_file(&path.as_str(), options.at)).flatten();
+        let log = image.as_mut().and_then(|it| log_of_loading(it.held().ok()?, options.at));
+        Ok(log.unwrap_or_default())
+    });
 }
 
 /// Passes a result on. In debug mode a failure is printed, with what `log` can find out.
@@ -49,6 +64,7 @@ pub fn is_about_the_code(result: &Result) -> bool {
             CUDA_ERROR_INVALID_IMAGE
                 | CUDA_ERROR_NO_BINARY_FOR_GPU
                 | CUDA_ERROR_INVALID_PTX
+                | CUDA_ERROR_INVALID_SOURCE
                 | CUDA_ERROR_UNSUPPORTED_PTX_VERSION
         ))
     )

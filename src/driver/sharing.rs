@@ -36,6 +36,7 @@ natives! {
         memHandleDesc: In<CUDA_EXTERNAL_MEMORY_HANDLE_DESC>);
     cuExternalMemoryGetMappedBuffer(devPtr: Out<CUdeviceptr>, extMem: CUexternalMemory,
         bufferDesc: In<CUDA_EXTERNAL_MEMORY_BUFFER_DESC>);
+    #[ends(extMem)]
     cuDestroyExternalMemory(extMem: CUexternalMemory);
 
     #[since(12.1)]

@@ -28,8 +28,11 @@ union!(CUstreamAttrValue in StreamAttributeClass: 8 words {
 });
 
 natives! {
+    #[makes(phStream)]
     cuStreamCreate(phStream: Out<CUstream>, Flags: u32);
+    #[makes(phStream)]
     cuStreamCreateWithPriority(phStream: Out<CUstream>, flags: u32, priority: i32);
+    #[ends(hStream)]
     cuStreamDestroy = cuStreamDestroy_v2(hStream: Option<CUstream>);
     cuStreamQuery(hStream: Option<CUstream>);
     cuStreamSynchronize(hStream: Option<CUstream>);
@@ -68,7 +71,9 @@ natives! {
         userData: Option<Retained<Object>>)
         => instead(callback::launch_host_function(jcuda_bind::cuda::driver::cuLaunchHostFunc));
 
+    #[makes(phEvent)]
     cuEventCreate(phEvent: Out<CUevent>, Flags: u32);
+    #[ends(hEvent)]
     cuEventDestroy = cuEventDestroy_v2(hEvent: CUevent);
     cuEventRecord(hEvent: CUevent, hStream: Option<CUstream>);
     cuEventRecordWithFlags(hEvent: CUevent, hStream: Option<CUstream>, flags: u32);

@@ -43,19 +43,24 @@ impl From<ResourceType> for i32 {
 type ResourceDesc = Tagged<ResourceType, Resource>;
 
 natives! {
+    #[makes(pTexObject)]
     cuTexObjectCreate(pTexObject: Out<CUtexObject>, pResDesc: In<ResourceDesc>,
         pTexDesc: In<CUDA_TEXTURE_DESC>, pResViewDesc: Option<In<CUDA_RESOURCE_VIEW_DESC>>);
+    #[ends(texObject)]
     cuTexObjectDestroy(texObject: CUtexObject);
     cuTexObjectGetResourceDesc(pResDesc: Out<ResourceDesc>, texObject: CUtexObject);
     cuTexObjectGetTextureDesc(pTexDesc: Out<CUDA_TEXTURE_DESC>, texObject: CUtexObject);
     cuTexObjectGetResourceViewDesc(pResViewDesc: Out<CUDA_RESOURCE_VIEW_DESC>,
         texObject: CUtexObject);
 
+    #[makes(pSurfObject)]
     cuSurfObjectCreate(pSurfObject: Out<CUsurfObject>, pResDesc: In<ResourceDesc>);
+    #[ends(surfObject)]
     cuSurfObjectDestroy(surfObject: CUsurfObject);
     cuSurfObjectGetResourceDesc(pResDesc: Out<ResourceDesc>, surfObject: CUsurfObject);
 
     cuTexRefCreate(pTexRef: Out<CUtexref>);
+    #[ends(hTexRef)]
     cuTexRefDestroy(hTexRef: CUtexref);
     cuTexRefSetArray(hTexRef: CUtexref, hArray: CUarray, Flags: u32);
     cuTexRefSetMipmappedArray(hTexRef: CUtexref, hMipmappedArray: CUmipmappedArray, Flags: u32);

@@ -3,11 +3,13 @@
 use super::prelude::*;
 
 natives! {
+    #[any_address]
     cuPointerGetAttribute(data: ValueInOut[size_of_attribute(attribute)], attribute: i32,
         ptr: CUdeviceptr);
     cuPointerSetAttribute(value: ValueIn[size_of_attribute(attribute)], attribute: i32,
         ptr: CUdeviceptr);
     // As in JCuda, a count above the length of `attributes` is lowered to it.
+    #[any_address]
     cuPointerGetAttributes(numAttributes: i32,
         attributes: Numbers<i32>[numAttributes.min(attributes)],
         data: ValueInOut[numAttributes.clamp(0, attributes) as usize * size_of::<usize>()],

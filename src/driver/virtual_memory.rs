@@ -16,6 +16,7 @@ structs! { "jcuda/driver";
 }
 
 natives! {
+    #[any_address]
     cuMemAddressReserve(ptr: Out<CUdeviceptr>, size: usize, alignment: usize,
         addr: Option<CUdeviceptr>, flags: u64);
     cuMemAddressFree(ptr: CUdeviceptr, size: usize);

@@ -18,6 +18,7 @@ natives! {
     nvPTXCompilerCreate(compiler: Out<nvPTXCompilerHandle>, ptxCodeLen: usize,
         ptxCode: PtxText[ptxCodeLen])
         => around(create);
+    #[ends(compiler)]
     nvPTXCompilerDestroy(compiler: InOut<nvPTXCompilerHandle>) => around(destroy);
     nvPTXCompilerCompile(compiler: nvPTXCompilerHandle, numCompileOptions: i32,
         compileOptions: OptionList[numCompileOptions]) => around(compile);

@@ -9,8 +9,6 @@ use jcuda_bind::prelude::*;
 
 jcuda_bind::library!(|_, code| nvrtcGetErrorString(code).ok()?.copy());
 
-mod link;
-
 handles!("jcuda/nvrtc": nvrtcProgram(usize));
 
 natives! {
@@ -21,17 +19,20 @@ natives! {
     nvrtcCreateProgram(prog: Out<nvrtcProgram>, src: Text, name: Option<Text>, numHeaders: i32,
         headers: Option<TextList>[with_nulls(exactly(numHeaders))],
         includeNames: Option<TextList>[with_nulls(exactly(numHeaders))]);
+    #[ends(prog)]
     nvrtcDestroyProgram(prog: InOut<nvrtcProgram>);
+    #[reason = "logOf(prog)"]
     nvrtcCompileProgram(prog: nvrtcProgram, numOptions: i32,
         options: Option<OptionList>[with_nulls(exactly(numOptions))]) => around(compile);
     nvrtcAddNameExpression(prog: nvrtcProgram, name_expression: Text);
+    #[reason = "name_expression"]
     nvrtcGetLoweredName(prog: nvrtcProgram, name_expression: Text, lowered_name: OutText);
 
     nvrtcGetProgramLogSize(prog: nvrtcProgram, logSizeRet: OutOrZero<usize>);
     nvrtcGetProgramLog(prog: nvrtcProgram, log: OutChars[Queried])
-        => around(text(nvrtcGetProgramLogSize));
+        => around(text_sized_by(nvrtcGetProgramLogSize));
     nvrtcGetPTXSize(prog: nvrtcProgram, ptxSizeRet: OutOrZero<usize>);
-    nvrtcGetPTX(prog: nvrtcProgram, ptx: OutChars[Queried]) => around(text(nvrtcGetPTXSize));
+    nvrtcGetPTX(prog: nvrtcProgram, ptx: OutChars[Queried]) => around(text_sized_by(nvrtcGetPTXSize));
     nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: OutOrZero<usize>);
     nvrtcGetCUBIN(prog: nvrtcProgram, cubin: OutNumbers<u8>[0])
         => around(sized_by(nvrtcGetCUBINSize));
@@ -88,16 +89,4 @@ fn compile(args: &mut Compile, compile: Cuda<Compile>) -> Result {
         nvrtcGetProgramLogSize,
         nvrtcGetProgramLog,
     )
-}
-
-type GetText<'a, H> = (H, OutChars<'a>);
-
-/// The getters take no size, so it is asked for first.
-fn text<'a, H: Copy>(
-    size_of: fn(H, &mut usize) -> Result,
-) -> impl Fn(&mut GetText<'a, H>, Cuda<GetText<'a, H>>) -> Result {
-    move |args, get| {
-        args.1.reserve(output(|size| size_of(args.0, size))?)?;
-        get(args)
-    }
 }

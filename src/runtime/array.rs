@@ -25,9 +25,12 @@ natives! {
     cudaCreateChannelDesc(x: i32, y: i32, z: i32, w: i32, f: i32) -> Copied<cudaChannelFormatDesc>;
     cudaGetChannelDesc(desc: Out<cudaChannelFormatDesc>, array: cudaArray);
 
+    #[makes(array)]
     cudaMallocArray(array: Out<cudaArray>, desc: Format, width: usize, height: usize, flags: u32);
+    #[makes(arrayPtr)]
     cudaMalloc3DArray(arrayPtr: Out<cudaArray>, desc: Format, extent: Copied<cudaExtent>,
         flags: u32);
+    #[ends(array)]
     cudaFreeArray(array: cudaArray);
     cudaArrayGetInfo(desc: OptionalOut<cudaChannelFormatDesc>, extent: OptionalOut<cudaExtent>,
         flags: OptionalOut<u32>, array: cudaArray);
@@ -37,8 +40,10 @@ natives! {
     cudaArrayGetMemoryRequirements(memoryRequirements: Out<cudaArrayMemoryRequirements>,
         array: cudaArray, device: i32);
 
+    #[makes(mipmappedArray)]
     cudaMallocMipmappedArray(mipmappedArray: OutOrZero<cudaMipmappedArray>, desc: Format,
         extent: Copied<cudaExtent>, numLevels: u32, flags: u32);
+    #[ends(mipmappedArray)]
     cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray);
     cudaGetMipmappedArrayLevel(levelArray: OutOrZero<cudaArray>, mipmappedArray: cudaMipmappedArray,
         level: u32);

@@ -7,25 +7,38 @@ use jcuda_bind::error::Failure;
 use jcuda_bind::memory::CudaText;
 
 natives! {
+    #[deviceless]
     cudaDriverGetVersion(driverVersion: Option<Out<i32>>) => around(query_version);
+    #[deviceless]
     cudaRuntimeGetVersion(runtimeVersion: Option<Out<i32>>) => around(query_version);
+    #[deviceless]
     cudaGetLastError();
+    #[deviceless]
     cudaPeekAtLastError();
+    #[deviceless]
     cudaGetErrorName(error: i32) -> CudaText;
+    #[deviceless]
     cudaGetErrorString(error: i32) -> CudaText;
 
+    #[deviceless]
     cudaGetDeviceCount(count: OutOrZero<i32>) => around(count_devices);
     cudaGetDevice(device: OutOrZero<i32>);
+    #[plain_by_hand]
+    #[deviceless]
     cudaSetDevice(device: i32);
+    #[deviceless]
     cudaInitDevice(device: i32, deviceFlags: u32, flags: u32);
+    #[deviceless]
     cudaSetValidDevices(device_arr: Numbers<i32>[len], len: i32);
     cudaGetDeviceFlags(flags: OutOrZero<u32>);
     cudaSetDeviceFlags(flags: u32);
+    #[plain_by_hand]
     cudaDeviceReset()
         => around(lifetimes::ending_context);
     cudaDeviceSynchronize();
     cudaCtxResetPersistingL2Cache();
 
+    #[deviceless]
     cudaDeviceGetAttribute(value: OutOrZero<i32>, attr: i32, device: i32);
     cudaDeviceGetLimit(pValue: Out<usize>, limit: i32);
     cudaDeviceSetLimit(limit: i32, value: usize);
@@ -37,7 +50,9 @@ natives! {
         greatestPriority: Option<Out<i32>>);
     cudaDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: Out<usize>,
         fmtDesc: In<cudaChannelFormatDesc>, device: i32);
+    #[deviceless]
     cudaDeviceGetByPCIBusId(device: OutOrZero<i32>, pciBusId: Text);
+    #[deviceless]
     cudaDeviceGetPCIBusId(pciBusId: OutChars[len], len: i32, device: i32);
 
     cudaDeviceGetP2PAttribute(value: OutOrZero<i32>, attr: i32, srcDevice: i32, dstDevice: i32);
@@ -50,7 +65,8 @@ natives! {
 
     // CUDA 13 has only the newer names, which do the same in 12.
     #[renamed]
-    cudaThreadExit = cudaDeviceReset();
+    #[plain_by_hand]
+    cudaThreadExit = cudaDeviceReset() => around(lifetimes::ending_context);
     #[renamed]
     cudaThreadSynchronize = cudaDeviceSynchronize();
     #[renamed]

@@ -51,6 +51,7 @@ natives! {
     cudaThreadExchangeStreamCaptureMode(mode: InOut<i32>);
 
     cudaGraphCreate(pGraph: Out<cudaGraph_t>, flags: u32);
+    #[ends(graph)]
     cudaGraphDestroy(graph: ReadGraph<cudaGraph_t>);
     cudaGraphDebugDotPrint(graph: cudaGraph_t, path: Path, flags: u32);
     cudaGraphGetNodes(graph: cudaGraph_t, nodes: OutNodes[numNodes], numNodes: InOutCount[numNodes]);
@@ -74,16 +75,19 @@ natives! {
     cudaGraphInstantiate(pGraphExec: Out<cudaGraphExec_t>, graph: ReadGraph<cudaGraph_t>, flags: u64);
     cudaGraphInstantiateWithFlags(pGraphExec: Out<cudaGraphExec_t>, graph: ReadGraph<cudaGraph_t>, flags: u64);
     /// The outputs in `instantiateParams` are written after a failure too.
+    #[reason = "Reasons.named(instantiateParams.result_out, cudaGraphInstantiateResult::stringFor)"]
     cudaGraphInstantiateWithParams(pGraphExec: Out<cudaGraphExec_t>, graph: ReadGraph<cudaGraph_t>,
         instantiateParams: Explained<cudaGraphInstantiateParams>);
     cudaGraphUpload(graphExec: cudaGraphExec_t, stream: Option<cudaStream_t>);
     cudaGraphLaunch(graphExec: cudaGraphExec_t, stream: Option<cudaStream_t>) => around(launch);
     /// `resultInfo` is written after a failure too.
+    #[reason = "Reasons.named(resultInfo.result, cudaGraphExecUpdateResult::stringFor)"]
     cudaGraphExecUpdate(hGraphExec: cudaGraphExec_t, hGraph: ReadGraph<cudaGraph_t>,
         resultInfo: Explained<cudaGraphExecUpdateResultInfo>);
     cudaGraphExecGetFlags(graphExec: cudaGraphExec_t, flags: Out<u64>);
     cudaGraphNodeGetEnabled(hGraphExec: cudaGraphExec_t, hNode: cudaGraphNode_t, isEnabled: Out<u32>);
     cudaGraphNodeSetEnabled(hGraphExec: cudaGraphExec_t, hNode: cudaGraphNode_t, isEnabled: u32);
+    #[ends(graphExec)]
     cudaGraphExecDestroy(graphExec: cudaGraphExec_t)
         => around(|args, destroy| callback::forget_executable(args.0.opaque(), || destroy(args)));
 

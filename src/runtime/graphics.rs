@@ -7,6 +7,7 @@ natives! {
         Flags: u32);
     cudaGraphicsGLRegisterImage(resource: OutOrZero<cudaGraphicsResource>, image: u32, target: u32,
         Flags: u32);
+    #[ends(resource)]
     cudaGraphicsUnregisterResource(resource: cudaGraphicsResource);
     cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource, flags: u32);
     cudaGraphicsMapResources(count: i32, resources: List<cudaGraphicsResource>[with_nulls(count)],

@@ -20,15 +20,20 @@ type Config<'a> = Answered<'a, cudaLaunchConfig_t>;
 natives! {
     /// `jitOptions` may be null. CUDA takes its own copy of the code.
     #[since(12.8)]
+    #[reason = "Reasons.ofCode(status, code)"]
     cudaLibraryLoadData(library: Out<cudaLibrary_t>, code: ImageBytes, jitOptions: JitOptions)
         => instead(|(to, code, jit)| load_library(v13::cudaLibraryLoadData, &mut to.value, code.held()?, jit));
     /// `jitOptions` may be null.
     #[since(12.8)]
+    #[reason = "Reasons.ofCodeFile(status, fileName)"]
     cudaLibraryLoadFromFile(library: Out<cudaLibrary_t>, fileName: Path, jitOptions: JitOptions)
         => instead(|(to, file, jit)| load_library(v13::cudaLibraryLoadFromFile, &mut to.value, file.held()?, jit));
     #[since(12.8)]
+    #[ends(library)]
     cudaLibraryUnload(library: cudaLibrary_t) => around(unload_library);
     #[since(12.8)]
+    #[makes(pKernel, library)]
+    #[reason = "Reasons.ofLookup(status, name)"]
     cudaLibraryGetKernel(pKernel: Out<cudaKernel_t>, library: cudaLibrary_t, name: Text)
         => around(lifetimes::get_kernel);
     #[since(12.8)]
@@ -38,12 +43,15 @@ natives! {
         lib: cudaLibrary_t)
         => around(lifetimes::list_kernels);
     #[since(12.8)]
+    #[reason = "Reasons.ofLookup(status, name)"]
     cudaLibraryGetGlobal(dptr: OptionalOut<Pointer>, bytes: OptionalOut<usize>,
         library: cudaLibrary_t, name: Text);
     #[since(12.8)]
+    #[reason = "Reasons.ofLookup(status, name)"]
     cudaLibraryGetManaged(dptr: OptionalOut<Pointer>, bytes: OptionalOut<usize>,
         library: cudaLibrary_t, name: Text);
     #[since(12.8)]
+    #[reason = "Reasons.ofLookup(status, symbol)"]
     cudaLibraryGetUnifiedFunction(fptr: Out<Pointer>, library: cudaLibrary_t, symbol: Text);
     #[since(12.8)]
     cudaKernelSetAttributeForDevice(kernel: cudaKernel_t, attr: i32, value: i32, device: i32);

@@ -33,15 +33,22 @@ constants!(u32: cudaMemAttachHost = 2);
 
 natives! {
     cudaMemGetInfo(free: OutOrZero<usize>, total: OutOrZero<usize>);
+    #[makes(devPtr)]
     cudaMalloc(devPtr: OutOrZero<Pointer>, size: usize);
+    #[makes(devPtr)]
     cudaMallocPitch(devPtr: OutOrZero<Pointer>, pitch: Out<usize>, width: usize, height: usize);
     cudaMalloc3D(pitchDevPtr: Out<cudaPitchedPtr>, extent: Copied<cudaExtent>);
+    #[makes(devPtr)]
     cudaMallocManaged(devPtr: OutHost<Pointer>[(flags == cudaMemAttachHost).then_some(size)], size: usize,
         flags: u32);
+    #[ends(devPtr)]
     cudaFree(devPtr: Pointer);
 
+    #[makes(ptr)]
     cudaMallocHost(ptr: OutHost<Pointer>[size], size: usize);
+    #[makes(ptr)]
     cudaHostAlloc(ptr: OutHost<Pointer>[size], size: usize, flags: u32);
+    #[ends(ptr)]
     cudaFreeHost(ptr: Pointer);
     cudaHostRegister(ptr: Pinnable[size], size: usize, flags: u32)
         => around(lifetimes::register);

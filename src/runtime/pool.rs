@@ -14,11 +14,15 @@ structs! { "jcuda/runtime";
 
 natives! {
     cudaMemPoolCreate(memPool: Out<cudaMemPool>, poolProps: In<cudaMemPoolProps>);
+    #[ends(memPool)]
     cudaMemPoolDestroy(memPool: cudaMemPool);
     cudaMemPoolTrimTo(memPool: cudaMemPool, minBytesToKeep: usize);
+    #[makes_on(devPtr, hStream)]
     cudaMallocAsync(devPtr: Out<Pointer>, size: usize, hStream: Option<cudaStream_t>);
+    #[makes_on(ptr, stream)]
     cudaMallocFromPoolAsync(ptr: Out<Pointer>, size: usize, memPool: cudaMemPool,
         stream: Option<cudaStream_t>);
+    #[ends(devPtr)]
     cudaFreeAsync(devPtr: Pointer, hStream: Option<cudaStream_t>);
 
     /// The three flags for reuse are ints, and the other attributes longs.

@@ -93,7 +93,9 @@ layouts! {
 }
 
 natives! {
+    #[deviceless]
     cudaGetDeviceProperties(prop: Out<cudaDeviceProp>, device: i32) => instead(get_properties);
+    #[deviceless]
     cudaChooseDevice(device: Out<i32>, prop: In<cudaDeviceProp>) => instead(choose_device);
 }
 

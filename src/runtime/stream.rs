@@ -29,9 +29,13 @@ union!(cudaStreamAttrValue in StreamAttributeClass: 8 words {
 });
 
 natives! {
+    #[makes(stream)]
     cudaStreamCreate(stream: OutOrZero<cudaStream_t>);
+    #[makes(stream)]
     cudaStreamCreateWithFlags(stream: OutOrZero<cudaStream_t>, flags: u32);
+    #[makes(phStream)]
     cudaStreamCreateWithPriority(phStream: OutOrZero<cudaStream_t>, flags: u32, priority: i32);
+    #[ends(stream)]
     cudaStreamDestroy(stream: Option<cudaStream_t>);
     cudaStreamQuery(stream: Option<cudaStream_t>);
     cudaStreamSynchronize(stream: Option<cudaStream_t>);
@@ -55,8 +59,11 @@ natives! {
         userData: Option<Retained<Object>>)
         => instead(callback::launch_host_function(cudaLaunchHostFunc));
 
+    #[makes(event)]
     cudaEventCreate(event: Out<cudaEvent_t>);
+    #[makes(event)]
     cudaEventCreateWithFlags(event: Out<cudaEvent_t>, flags: u32);
+    #[ends(event)]
     cudaEventDestroy(event: cudaEvent_t);
     cudaEventRecord(event: cudaEvent_t, stream: Option<cudaStream_t>);
     cudaEventRecordWithFlags(event: cudaEvent_t, stream: Option<cudaStream_t>, flags: u32);

@@ -42,15 +42,19 @@ impl From<ResourceType> for i32 {
 type ResourceDesc = Tagged<ResourceType, Resource>;
 
 natives! {
+    #[makes(pTexObject)]
     cudaCreateTextureObject(pTexObject: Out<cudaTextureObject>, pResDesc: In<ResourceDesc>,
         pTexDesc: In<cudaTextureDesc>, pResViewDesc: Option<In<cudaResourceViewDesc>>);
     cudaGetTextureObjectTextureDesc(pTexDesc: Out<cudaTextureDesc>, texObject: cudaTextureObject);
+    #[ends(texObject)]
     cudaDestroyTextureObject(texObject: cudaTextureObject);
     cudaGetTextureObjectResourceDesc(pResDesc: Out<ResourceDesc>, texObject: cudaTextureObject);
     cudaGetTextureObjectResourceViewDesc(pResViewDesc: Out<cudaResourceViewDesc>,
         texObject: cudaTextureObject);
 
+    #[makes(pSurfObject)]
     cudaCreateSurfaceObject(pSurfObject: Out<cudaSurfaceObject>, pResDesc: In<ResourceDesc>);
+    #[ends(surfObject)]
     cudaDestroySurfaceObject(surfObject: cudaSurfaceObject);
     cudaGetSurfaceObjectResourceDesc(pResDesc: Out<ResourceDesc>, surfObject: cudaSurfaceObject);
 }

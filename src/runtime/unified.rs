@@ -12,6 +12,7 @@ structs! { "jcuda/runtime";
 }
 
 natives! {
+    #[any_address]
     cudaPointerGetAttributes(attributes: Out<cudaPointerAttributes>, ptr: HostIn[0_usize]);
     cudaMemPrefetchAsync(devPtr: Pointer, count: usize, dstDevice: i32, stream: Queue<cudaStream_t>)
         => instead(prefetch);

@@ -20,9 +20,14 @@ class Library:
     natives: str
     classes: tuple[str, ...]
     own: tuple[str, ...]
-    jar: str
-    sibling: bool
-    unaliased: bool
+    plain: str
+    published: str
+    statuses: str
+    ended: tuple[str, ...]
+    contextless: bool
+    destroys_late: bool
+    keeps_errors: bool
+    comes_with: str
     calls: str
     title: str
     linux: tuple[str, ...]
@@ -36,6 +41,10 @@ class Library:
     def package(self) -> str:
         """The cargo package that builds the natives."""
         return f"jcuda-{self.key}"
+
+    @property
+    def plain_class(self) -> str:
+        return f"jcuda.rs.internal.calls.{self.plain}"
 
     def natives_file(self, platform: Platform, version: str = JCUDA_VERSION) -> str:
         """The name under which that version of JCuda loads the natives."""
@@ -64,9 +73,14 @@ def read(file: Path) -> dict[str, Library]:
             natives=text("natives"),
             classes=words("classes"),
             own=words("own"),
-            jar=text("jar"),
-            sibling=text("sibling") == "true",
-            unaliased=text("unaliased") == "true",
+            plain=text("plain"),
+            published=text("published"),
+            statuses=text("statuses"),
+            ended=words("ended"),
+            contextless=text("contextless") == "true",
+            destroys_late=text("destroys_late") == "true",
+            keeps_errors=text("keeps_errors") == "true",
+            comes_with=text("comes_with"),
             calls=text("calls") or key,
             title=text("title"),
             linux=words("linux"),
@@ -83,4 +97,16 @@ def read(file: Path) -> dict[str, Library]:
 # By key, in the catalogue's order.
 LIBRARIES = read(FILE)
 SHIPPED = {key: library for key, library in LIBRARIES.items() if library.natives}
-SIBLINGS = {key: library for key, library in SHIPPED.items() if library.sibling}
+PUBLISHED = {key: library for key, library in SHIPPED.items() if library.published}
+# JCuda publishes these apart from its core.
+SIBLINGS = {
+    key: library
+    for key, library in PUBLISHED.items()
+    if library.published != PUBLISHED["driver"].published
+}
+# NVIDIA's libraries that are found together: all but the driver's own, the runtime and NVRTC.
+MATHS = [
+    each
+    for each in LIBRARIES.values()
+    if each.title and each.comes_with != "driver" and each.key not in ("runtime", "nvrtc")
+]

@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -18,11 +17,12 @@ from tools.build.catalogue import SHIPPED, Library
 from tools.build.layout import (
     HOST,
     NATIVES,
+    TARGET,
     Platform,
     output,
     platform_named,
 )
-from tools.build.list_natives import native_methods
+from tools.build.list_natives import Method, native_methods, published_methods
 from tools.build.toolchain import GLIBC_FLOOR
 
 JNI_ESCAPES = str.maketrans({".": "_", "/": "_", "_": "_1", ";": "_2", "[": "_3", "$": "_00024"})
@@ -35,16 +35,17 @@ WINDOWS = re.compile(
 
 @cache
 def _expected_exports(library: Library) -> set[str]:
-    """A long name ends in the parameter types. Siblings have those throughout, as do overloads."""
-    methods = native_methods(library)
-    uses = Counter((owner, name) for owner, name, _ in methods)
-    exports = {"JNI_OnLoad"}
-    for owner, name, descriptor in methods:
-        symbol = "Java_" + f"{owner}.{name}".translate(JNI_ESCAPES)
-        if library.sibling or uses[owner, name] > 1:
-            symbol += "__" + descriptor[1 : descriptor.index(")")].translate(JNI_ESCAPES)
-        exports.add(symbol)
-    return exports
+    """JCuda's own classes get long names, which end in the parameter types."""
+
+    def short(method: Method) -> str:
+        return "Java_" + f"{method.owner}.{method.name}".translate(JNI_ESCAPES)
+
+    def long(method: Method) -> str:
+        parameters = method.descriptor[1 : method.descriptor.index(")")]
+        return f"{short(method)}__{parameters.translate(JNI_ESCAPES)}"
+
+    ours = native_methods(TARGET / "classes", (library.plain_class, *library.own))
+    return {"JNI_OnLoad", *map(short, ours), *map(long, published_methods(library))}
 
 
 def _version(text: str) -> list[int]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import shutil
 import sys
 import tempfile
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -63,15 +64,6 @@ def cuda(major: int) -> Path:
         (pins.NVRTC[major][HOST], everything),
         *((wheel, HEADER_FILES) for wheel in pins.HEADERS[major]),
         (pins.CCCL[major], {"targets/*/include/*": "include/"}),
-    )
-
-
-def api_headers() -> Path:
-    """In include/, CUDA 13's headers of the driver, the runtime and NVRTC. They are 2 MB."""
-    return _gather(
-        "api-headers",
-        (pins.RUNTIME[13][LINUX_X86_64], HEADER_FILES),
-        (pins.NVRTC_HEADER, {"**/include/*.h": "include/"}),
     )
 
 
@@ -165,6 +157,9 @@ def actionlint() -> Path:
 
 
 def main() -> None:
+    if sys.argv[1:] == ["--example"]:
+        cuda(CUDA_VERSIONS[0])
+        return
     for major in CUDA_VERSIONS:
         cuda(major)
         linker_headers(major)

@@ -1,7 +1,4 @@
-"""Lays out our part of jcuda-rs.jar: the classes, and the natives of every platform that is built.
-
-Maven packs the folder, and adds the published classes.
-"""
+"""Lays out jcuda-rs.jar for Maven to pack: the classes, and every built platform's natives."""
 
 from __future__ import annotations
 
@@ -28,7 +25,7 @@ def _native_files(platform: Platform, folder: Path) -> list[Path]:
 
 
 def _index(files: list[Path]) -> bytes:
-    """What jcuda.rs.loader reads: a key for the content, then each size and checksum."""
+    """What jcuda.rs.internal.loader reads: a key for the content, then each size and checksum."""
     digest = hashlib.sha256()
     lines = []
     for file in files:

@@ -1,4 +1,4 @@
-"""Writes src/<key>/natives.txt: the native methods of a sibling's published jar.
+"""Writes src/<key>/natives.txt: the native methods of the jar that JCuda has published.
 
 The jar comes from target/testbed/jars/, which `mvn test-compile` fills.
 """
@@ -6,12 +6,13 @@ The jar comes from target/testbed/jars/, which `mvn test-compile` fills.
 from __future__ import annotations
 
 import argparse
-import os
 import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-from tools.build.catalogue import SIBLINGS, Library
-from tools.build.layout import ROOT, TARGET, TESTBED, java_tool, output
+from tools.build.catalogue import PUBLISHED, Library
+from tools.build.layout import ROOT, TESTBED, java_tool, output
 
 NATIVE = re.compile(r" native .* (\w+)\(.*\n +descriptor: (\S+)")
 
@@ -22,23 +23,27 @@ class Method(NamedTuple):
     descriptor: str
 
 
-def native_methods(library: Library) -> list[Method]:
-    """Those of our own classes, and of the published ones that we do not replace."""
-    path = os.pathsep.join(map(str, (TARGET / "classes", TESTBED / "jars" / library.jar)))
+def native_methods(place: Path, classes: Iterable[str]) -> list[Method]:
+    """Those of these classes, in a jar or a folder."""
     return [
         Method(owner, *found)
-        for owner in (*library.classes, *library.own)
-        for found in NATIVE.findall(output(java_tool("javap"), "-p", "-s", "-cp", path, owner))
+        for owner in classes
+        for found in NATIVE.findall(output(java_tool("javap"), "-p", "-s", "-cp", place, owner))
     ]
+
+
+def published_methods(library: Library) -> list[Method]:
+    classes = library.classes if library.published else ()
+    return native_methods(TESTBED / "jars" / library.published, classes)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("keys", nargs="+", choices=list(SIBLINGS))
+    parser.add_argument("keys", nargs="+", choices=list(PUBLISHED))
     for key in parser.parse_args().keys:
         lines = [
             f"{owner.rpartition('.')[2]} {name} {descriptor}\n"
-            for owner, name, descriptor in native_methods(SIBLINGS[key])
+            for owner, name, descriptor in published_methods(PUBLISHED[key])
         ]
         file = ROOT / "src" / key / "natives.txt"
         file.parent.mkdir(exist_ok=True)

@@ -45,7 +45,7 @@ def _lay_out(built: dict[Library, Path], platform: Platform, folder: Path) -> No
     for library, product in built.items():
         name = library.natives_file(platform)
         shutil.copy(product, vacated(name))
-        if library.unaliased:
+        if not library.published:
             continue
         alias = vacated(library.natives_file(platform, OLDER_JCUDA_VERSION))
         if platform.windows:

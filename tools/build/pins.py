@@ -107,11 +107,6 @@ HEADERS = {
     ),
 }
 
-# With the runtime's, the headers from which the build takes the Java classes' constants.
-NVRTC_HEADER = Conda(
-    "linux-64/cuda-nvrtc-dev-13.0.88-hecca717_0.conda",
-    "dead6966a5fd1e464ed0715a9230998debb3dcc8a43a3b72122dee10a30e00d7",
-)
 LINKER_HEADER = {
     12: Conda(
         "linux-64/libnvjitlink-dev-12.6.85-h5888daf_0.conda",

@@ -26,7 +26,7 @@ from tools.build.layout import (
 from tools.test import testbed
 
 SAMPLES = ROOT / "tools/test/sample_projects"
-SOURCES = (ROOT / "java/src/example/java/example/VectorAdd.java", SAMPLES / "Audit.java")
+SOURCES = (ROOT / "examples/src/main/java/example/VectorAdd.java", SAMPLES / "Audit.java")
 MAVEN_REPOSITORY = Path.home() / ".m2/repository"
 RECIPE = re.compile(r"<!-- recipe: (\w+) (\w+) -->\n```\w+\n(.*?)```", re.DOTALL)
 # The recipes that make up each route. A sibling can be added to either.

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 from tools.build import fetch
-from tools.build.catalogue import SHIPPED
+from tools.build.catalogue import PUBLISHED
 from tools.build.layout import JCUDA_VERSION, LINUX_X86_64, TESTBED, cached, digest
 
 JARS = TESTBED / "jars"
@@ -43,6 +43,6 @@ def unpack_stock_natives() -> None:
 
 
 def class_path() -> list[Path]:
-    """What the tests need without Maven: each jar of the catalogue, and JUnit."""
-    names = dict.fromkeys(library.jar for library in SHIPPED.values())
+    """What the tests need without Maven: JUnit, and for some children each published jar."""
+    names = dict.fromkeys(library.published for library in PUBLISHED.values())
     return [*(JARS / name for name in names), *JARS.glob("junit-platform-console-*.jar")]

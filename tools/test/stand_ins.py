@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from tools.build import catalogue
 from tools.build.catalogue import CUDA_VERSIONS, LIBRARIES, Library
 from tools.build.layout import LINUX_X86_64, ROOT, run
 
 SOURCES = ROOT / "java/src/test/c/double/stand_in"
-MATHS = {
-    key: each
-    for key, each in LIBRARIES.items()
-    if each.title and (each.sibling or not each.natives)
-}
+MATHS = {each.key: each for each in catalogue.MATHS}
 # The libraries of CUDA 11 whose files have the names of CUDA 12's.
 NAMED_AS_IN_12 = ("curand", "cusolver", "cusolvermg", "cudnn")
 # A part of cuDNN that it can do without.

@@ -45,8 +45,17 @@ impl Entry {
         self.list("calls").first().map_or(self, |key| Self(key))
     }
 
-    pub fn is_sibling(self) -> bool {
-        self.text("sibling") == "true"
+    pub fn is(self, flag: &str) -> bool {
+        self.text(flag) == "true"
+    }
+
+    pub fn comes_with_the_driver(self) -> bool {
+        self.text("comes_with") == "driver"
+    }
+
+    /// The full name of the class that only returns statuses.
+    pub fn plain_class(self) -> String {
+        format!("jcuda.rs.internal.calls.{}", self.text("plain"))
     }
 }
 
@@ -68,8 +77,8 @@ mod tests {
             let has = |field: &str| !entry.text(field).is_empty();
             let whole = |fields: &[&str]| fields.iter().all(|field| has(field) == has(fields[0]));
             assert!(has("natives") || has("title"), "{entry:?}");
-            assert!(whole(&["natives", "classes", "jar"]), "{entry:?}");
-            assert!(whole(&["title", "remedy", "linux", "windows", "probe"]), "{entry:?}");
+            assert!(whole(&["natives", "classes", "plain", "statuses", "ended"]), "{entry:?}");
+            assert!(whole(&["title", "comes_with", "remedy", "linux", "probe"]), "{entry:?}");
             assert!([0, 2].contains(&entry.list("wheels").len()), "{entry:?}");
             let opened = entry.list("opens").into_iter().map(Entry);
             for other in entry.needs().into_iter().chain(opened).chain([entry.called()]) {

@@ -27,6 +27,27 @@ pub struct JavaNative {
     pub descriptors: fn() -> Vec<String>,
 }
 
+/// A row, from which a method of the public class and one of the plain class are printed.
+pub struct JavaCall {
+    pub class: &'static str,
+    pub method: &'static str,
+    /// The name that C programs write, and the symbol if the arguments reach that one for one.
+    pub name: &'static str,
+    pub symbol: Option<&'static str>,
+    pub doc: &'static str,
+    pub parameters: &'static [JavaParameter],
+    pub result: fn() -> String,
+    pub is_status: bool,
+    /// The row's attributes that concern Java, each with its arguments.
+    pub facts: &'static [(&'static str, &'static [&'static str])],
+}
+
+pub struct JavaParameter {
+    pub name: &'static str,
+    pub descriptor: fn() -> String,
+    pub meaning: crate::meaning::Meaning,
+}
+
 /// A CUDA function. The types are the Rust names of its parameters, then of its result.
 pub struct CFunction {
     pub library: &'static str,
@@ -80,5 +101,6 @@ inventory::collect!(CWord);
 inventory::collect!(CUnion);
 inventory::collect!(JavaClass);
 inventory::collect!(JavaNative);
+inventory::collect!(JavaCall);
 inventory::collect!(CFunction);
 inventory::collect!(CStruct);

@@ -35,6 +35,8 @@ pub enum Exception {
     ArrayIndexOutOfBounds,
     UnsupportedOperation,
     UnsatisfiedLink,
+    /// The same to Java, for a library that is there but lacks a function.
+    MissingFunction,
     OutOfMemory,
 }
 

@@ -5,6 +5,7 @@ pub mod catalogue;
 pub mod declarations;
 pub mod error;
 pub mod log;
+pub mod meaning;
 pub mod memory;
 pub mod pages;
 pub mod panics;

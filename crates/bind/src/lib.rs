@@ -16,6 +16,8 @@ pub mod lifetimes;
 pub mod load;
 pub mod native;
 pub mod queue;
+#[doc(hidden)]
+pub mod quick;
 mod shared_state;
 pub mod shared_types;
 pub mod structs;

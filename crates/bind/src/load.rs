@@ -18,7 +18,7 @@ fn publish_opened(entry: Entry, file: &Path) {
     thread::enter(|jvm| publish(jvm, entry, "library", &file.to_string_lossy()));
 }
 
-java_class!(enum RedistJars = "jcuda/rs/loader/RedistJars");
+java_class!(enum RedistJars = "jcuda/rs/internal/loader/RedistJars");
 
 /// Under JCuda's own jar the class is missing, and so nothing is found.
 fn unpack_from_class_path(Entry(key): Entry) -> Option<String> {

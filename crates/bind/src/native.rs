@@ -4,7 +4,7 @@ use std::fmt::{Debug, Write};
 use std::time::Instant;
 
 use crate::args::{Cuda, Param, Reply, Site, Step, conclude};
-use crate::error::{Failure, Result};
+use crate::error::{Exception, Failure, Result};
 use crate::jvm::Jvm;
 use crate::log::Level;
 use crate::{panics, planted, settings};
@@ -142,7 +142,7 @@ impl<'a> Call<'a> {
 #[inline]
 pub fn since<R>(version: &str, mut result: Result<R>) -> Result<R> {
     if let Err(Failure::Refused(refusal)) = &mut result
-        && refusal.message.starts_with("Cannot call ")
+        && refusal.exception == Exception::MissingFunction
     {
         let _ = write!(refusal.message, " It needs CUDA {version} or later.");
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::args::Meaning;
 use crate::args::{Arg, Handle, Param};
 use crate::cuda::Opaque;
 use crate::debug;
@@ -33,6 +34,7 @@ impl<'a, S: Handle> Arg<'a> for Queue<'a, S> {
     type Known = S;
     type Rule = Work;
     type C = S;
+    const MEANING: Meaning = Meaning::of("The stream, or null for the default one.");
 
     #[inline]
     fn inspect(at: Param, java: Self::Java) -> Result<S> {

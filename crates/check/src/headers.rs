@@ -25,14 +25,7 @@ struct Assertions {
 
 impl Assertions {
     fn new(entry: Entry, version: u32) -> Self {
-        // What the names of its declarations need beyond its headers.
-        let own = fs::read_to_string(path(&format!("src/{}/headers.hpp", entry.0)));
-        let include = |header: &&str| format!("#include <{header}>\n");
-        let mut source = String::from_iter(SHARED_HEADERS.iter().map(include));
-        source += include_str!("shapes.hpp");
-        source += &own.unwrap_or_default();
-        source.extend(entry.list("headers").iter().map(include));
-        Self { version, source }
+        Self { version, source: includes(entry) }
     }
 
     fn of_everything(entry: Entry, version: u32) -> Self {
@@ -139,29 +132,46 @@ impl Assertions {
 
     /// What the compiler objects to, if anything.
     fn errors(&self, target: &str) -> Option<String> {
-        let headers = |version| path(&format!(".cache/cuda/{version}/include"));
-        assert!(headers(self.version).is_dir(), "run tools.build.fetch to get NVIDIA's headers");
-        let mut build = cc::Build::new();
-        build.cpp(true).std("c++17").opt_level(0).warnings(false).cargo_metadata(false);
-        build.host(&host()).target(target).include(headers(self.version));
-        build.include(path(&format!(".cache/maths/{}/include", self.version)));
-        build.include(path(&format!(".cache/nvjitlink/{}/include", self.version)));
-        build.include(path("java/src/test/c/include"));
-        // Only CUDA 12's files have nvPTXCompiler.h.
-        build.include(headers(12));
-        if self.version != 12 {
-            build.define("__CUDA_API_VERSION_INTERNAL", None);
-        }
-        let mut compiler = (build.get_compiler().to_command())
+        let mut process = compiler(self.version, target)
             .args(["-fsyntax-only", "-w", "-x", "c++", "-"])
             .stdin(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
             .expect("a C++ compiler");
-        compiler.stdin.take().unwrap().write_all(self.source.as_bytes()).unwrap();
-        let output = compiler.wait_with_output().unwrap();
+        process.stdin.take().unwrap().write_all(self.source.as_bytes()).unwrap();
+        let output = process.wait_with_output().unwrap();
         (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into())
     }
+}
+
+/// How a source about this library starts.
+pub fn includes(entry: Entry) -> String {
+    // What the names of its declarations need beyond its headers.
+    let own = fs::read_to_string(path(&format!("src/{}/headers.hpp", entry.0)));
+    let include = |header: &&str| format!("#include <{header}>\n");
+    let mut source = String::from_iter(SHARED_HEADERS.iter().map(include));
+    source += include_str!("shapes.hpp");
+    source += &own.unwrap_or_default();
+    source.extend(entry.list("headers").iter().map(include));
+    source
+}
+
+/// A C++ compiler that finds the headers of this version of CUDA.
+pub fn compiler(version: u32, target: &str) -> Command {
+    let headers = |version| path(&format!(".cache/cuda/{version}/include"));
+    assert!(headers(version).is_dir(), "run `mvn test-compile` to get NVIDIA's headers");
+    let mut build = cc::Build::new();
+    build.cpp(true).std("c++17").opt_level(0).warnings(false).cargo_metadata(false);
+    build.host(&host()).target(target).include(headers(version));
+    build.include(path(&format!(".cache/maths/{version}/include")));
+    build.include(path(&format!(".cache/nvjitlink/{version}/include")));
+    build.include(path("java/src/test/c/include"));
+    // Only CUDA 12's files have nvPTXCompiler.h.
+    build.include(headers(12));
+    if version != 12 {
+        build.define("__CUDA_API_VERSION_INTERNAL", None);
+    }
+    build.get_compiler().to_command()
 }
 
 fn layouts_of(union: &CUnion) -> impl Iterator<Item = (i32, &'static str, &'static CStruct)> {
@@ -174,7 +184,7 @@ fn is_union_member(layout: &CStruct) -> bool {
     inventory::iter::<CUnion>().flat_map(layouts_of).any(|(.., each)| std::ptr::eq(each, layout))
 }
 
-fn host() -> String {
+pub fn host() -> String {
     format!("{ARCH}-{}", if cfg!(windows) { "pc-windows-gnu" } else { "unknown-linux-gnu" })
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jcuda_base::catalogue::Entry;
 
-use super::javap::{Classes, served_by};
+use super::javap::{Classes, published_classes, served_by};
 use super::{CStruct, JavaClass, JavaNative, path};
 
 /// The build compiles this, and the driver's library defines it.
@@ -78,10 +78,10 @@ fn native_mistakes<'a>(
     mistakes
 }
 
-/// A sibling's exports are named after natives.txt, so that must be what the jar has.
+/// The exports for JCuda's own classes are named after natives.txt, so that must be what the jar has.
 fn listing_mistakes(classes: &Classes, entry: Entry, listing: &str) -> Vec<String> {
     let mut published = BTreeSet::new();
-    for class in served_by(entry) {
+    for class in published_classes(entry) {
         let simple = class.rsplit('/').next().unwrap_or_default();
         let natives = classes.0[&class].natives.iter();
         published
@@ -141,7 +141,7 @@ pub fn assert_jar_matches(key: &'static str) {
     let mut mistakes = class_mistakes(&classes, inventory::iter::<JavaClass>);
     mistakes.extend(field_mistakes(&classes, inventory::iter::<CStruct>));
     mistakes.extend(native_mistakes(&classes, entry, inventory::iter::<JavaNative>));
-    if entry.is_sibling() {
+    if !published_classes(entry).is_empty() {
         let listing = std::fs::read_to_string(path(&format!("src/{key}/natives.txt"))).unwrap();
         mistakes.extend(listing_mistakes(&classes, entry, &listing));
     }

@@ -1,8 +1,8 @@
-//! The classes of the published jar, as `javap` shows them.
+//! Our classes, and JCuda's own that have natives, as `javap` shows them.
 
 use std::collections::BTreeMap;
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use jcuda_base::catalogue::Entry;
@@ -24,15 +24,21 @@ pub struct Classes(pub BTreeMap<String, Class>);
 impl Classes {
     /// Those that the library serves, and those that are declared, with all that they extend.
     pub fn of<'a>(entry: Entry, declared: impl Iterator<Item = &'a str>) -> Self {
-        let jars = Entry::all().map(|each| each.text("jar")).filter(|jar| !jar.is_empty());
-        let mut places =
-            Vec::from_iter(jars.map(|jar| path(&format!("target/testbed/jars/{jar}"))));
-        assert!(places[0].is_file(), "run `mvn test-compile` to get the published jars");
-        // Ours have all that the published ones have, as a test of the jar shows.
-        places.insert(0, path("target/classes"));
-        let class_path = env::join_paths(places).unwrap().into_string().unwrap();
-        let mut names =
-            Vec::from_iter(served_by(entry).into_iter().chain(declared.map(String::from)));
+        let names = own_classes(entry).into_iter().chain(declared.map(String::from)).collect();
+        let mut all = Self::read(path("target/classes"), names);
+        // Ours have no natives, and all else that the published ones have, as a test of the jar shows.
+        let jar = path(&format!("target/testbed/jars/{}", entry.text("published")));
+        let published = published_classes(entry);
+        assert!(
+            published.is_empty() || jar.is_file(),
+            "run `mvn test-compile` to get JCuda's jars"
+        );
+        all.0.extend(Self::read(jar, published).0);
+        all
+    }
+
+    fn read(place: PathBuf, mut names: Vec<String>) -> Self {
+        let class_path = place.into_os_string().into_string().unwrap();
         let mut classes = BTreeMap::<String, Class>::new();
         while !names.is_empty() {
             let options = ["-J-XX:TieredStopAtLevel=1", "-p", "-s", "-cp", &class_path];
@@ -51,9 +57,19 @@ impl Classes {
     }
 }
 
-pub fn served_by(entry: Entry) -> Vec<String> {
-    let classes = entry.list("classes").into_iter().chain(entry.list("own"));
+fn own_classes(entry: Entry) -> Vec<String> {
+    let classes = entry.list("own").into_iter().map(String::from).chain([entry.plain_class()]);
     classes.map(|class| class.replace('.', "/")).collect()
+}
+
+pub fn published_classes(entry: Entry) -> Vec<String> {
+    let classes = entry.list("classes").into_iter().filter(|_| !entry.text("published").is_empty());
+    classes.map(|class| class.replace('.', "/")).collect()
+}
+
+/// Every class that declares natives of the library.
+pub fn served_by(entry: Entry) -> Vec<String> {
+    [own_classes(entry), published_classes(entry)].concat()
 }
 
 /// A class that does not exist is left out of the output, and reported by the caller.

@@ -48,7 +48,7 @@ pub(super) fn rules_for(entry: Entry) -> Rules {
         ..OVER_THE_DRIVER
     };
     match entry.0 {
-        "driver" => PLAIN,
+        _ if entry.comes_with_the_driver() => PLAIN,
         "runtime" => {
             Rules { major: Some(|version| version / 1000), search: find_runtime, ..OVER_THE_DRIVER }
         }

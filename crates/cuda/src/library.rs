@@ -85,6 +85,11 @@ impl Search {
     }
 
     pub fn run(mut self) -> Result<Loaded> {
+        if self.entry.files().is_empty() {
+            let title = self.entry.text("title");
+            let complaint = format!("Cannot load {title}: NVIDIA makes none for this system.");
+            return Err(Exception::UnsatisfiedLink.with(complaint));
+        }
         (self.rules.before)();
         let loaded = match Setting::Library(self.entry).value() {
             Some(path) => self.as_set(path.into()),
@@ -304,7 +309,7 @@ impl Source for Library {
         loaded.opened.symbol(&loaded.spelled(symbol)).ok_or_else(|| match successor {
             Some(successor) => Exception::UnsupportedOperation
                 .with(format!("Cannot call {symbol}: CUDA 13 has removed it; call {successor}.")),
-            None => Exception::UnsatisfiedLink.with(format!(
+            None => Exception::MissingFunction.with(format!(
                 "Cannot call {symbol}: {} has no such function; install a version of {}{newer} that \
                  has it.",
                 loaded.file.display(),

@@ -12,9 +12,15 @@ use super::installation::{Installation, entries};
 use super::library::{Loaded, OF_CUDA_11, Search};
 use super::os::Opened;
 
+/// Whether programs call it to compute. The runtime and the compilers are also found by themselves.
+fn is_root(entry: Entry) -> bool {
+    let is_called = !entry.text("natives").is_empty() && !entry.is("contextless");
+    is_called && !entry.comes_with_the_driver() && entry != super::RUNTIME.entry
+}
+
 /// The installations of the maths libraries that anything in this process has loaded.
 fn in_use() -> Vec<Installation> {
-    let roots = Entry::all().filter(|entry| entry.is_sibling());
+    let roots = Entry::all().filter(|entry| is_root(*entry));
     let files = roots.filter_map(|entry| {
         entry.files().iter().find_map(|name| Opened::if_loaded(name)?.file_of(entry.text("probe")))
     });

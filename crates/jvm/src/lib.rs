@@ -88,7 +88,9 @@ impl Jvm<'_> {
             Exception::IllegalState => "java/lang/IllegalStateException",
             Exception::ArrayIndexOutOfBounds => "java/lang/ArrayIndexOutOfBoundsException",
             Exception::UnsupportedOperation => "java/lang/UnsupportedOperationException",
-            Exception::UnsatisfiedLink => "java/lang/UnsatisfiedLinkError",
+            Exception::UnsatisfiedLink | Exception::MissingFunction => {
+                "java/lang/UnsatisfiedLinkError"
+            }
             Exception::OutOfMemory => "java/lang/OutOfMemoryError",
         };
         if let Ok(class) = self.check().and_then(|()| class::find(self, name)) {

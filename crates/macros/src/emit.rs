@@ -5,9 +5,9 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Error, Index, Result};
 
-use crate::export::Library;
-use crate::family;
+use crate::export::{Class, Library, short_name};
 use crate::row::{Action, Parameter, Row, Rows};
+use crate::{family, quick};
 
 /// The version of CUDA 12 whose headers the tests have.
 const HEADERS_OF_12: (u32, u32) = (12, 6);
@@ -15,16 +15,17 @@ const HEADERS_OF_12: (u32, u32) = (12, 6);
 /// What the rows of one `natives!` share.
 struct Chapter {
     library: Library,
-    class: &'static str,
+    class: Class,
     source: TokenStream,
+    quick: Option<syn::Ident>,
 }
 
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
-    let Rows { library, class, calls, rows } = syn::parse2(family::unroll(input)?)?;
+    let Rows { library, class, calls, quick, rows } = syn::parse2(family::unroll(input)?)?;
     let library = Library::find(library.as_ref())?;
     let own_source = library.source();
     let source = calls.map_or(quote!(crate::#own_source), ToTokens::into_token_stream);
-    let chapter = Chapter { class: library.class(class.as_ref())?, library, source };
+    let chapter = Chapter { class: library.class(class.as_ref())?, library, source, quick };
     Ok(rows
         .iter()
         .map(|row| chapter.native(row).unwrap_or_else(Error::into_compile_error))
@@ -71,9 +72,9 @@ impl Parameter {
 }
 
 impl Chapter {
-    /// The calls that JCuda's core has always had are short enough for every nanosecond to show.
+    /// The calls that the driver and the runtime have always had are short enough for every nanosecond to show.
     fn is_compact(&self, row: &Row) -> bool {
-        self.library.entry.is_sibling() || row.since.is_some()
+        !self.library.entry.is("hot") || row.since.is_some()
     }
 
     fn steps(&self, row: &Row, name: &str) -> Vec<TokenStream> {
@@ -137,11 +138,60 @@ impl Chapter {
         }
     }
 
+    /// What the generated classes need of a row: its description, and maybe a quick twin.
+    fn for_java(&self, row: &Row) -> TokenStream {
+        let Class::Public(class) = &self.class else { return quote!() };
+        let plain = self.library.entry.plain_class();
+        let twin =
+            self.quick.as_ref().and_then(|handle| quick::twin(row, handle, &plain, &self.source));
+        let mut facts = row.facts.clone();
+        facts.extend(
+            row.since.map(|(major, minor)| ("since".into(), vec![format!("{major}.{minor}")])),
+        );
+        facts.extend(row.successor.iter().map(|name| ("until_13".into(), vec![name.to_string()])));
+        facts.extend(twin.iter().map(|twin| ("quick".into(), twin.descriptors.clone())));
+        let facts = facts.iter().map(|(name, arguments)| quote!((#name, &[#(#arguments),*])));
+        let (method, name, doc) = (row.java_name(), row.name.to_string(), row.doc.join(" "));
+        let symbol = match (&row.action, row.symbol.to_string()) {
+            (Action::Instead(_), _) => quote!(None),
+            (_, symbol) => quote!(Some(#symbol)),
+        };
+        let names = row.parameters.iter().map(|each| each.name.to_string().replace("r#", ""));
+        let args = Vec::from_iter(row.parameters.iter().map(Parameter::arg));
+        let (reply, twin) = (&row.reply, twin.map(|twin| twin.code));
+        quote! {
+            #twin
+            ::jcuda_bind::base::declare!(JavaCall {
+                class: #class,
+                method: #method,
+                name: #name,
+                symbol: #symbol,
+                doc: #doc,
+                parameters: &[#(::jcuda_bind::base::declarations::JavaParameter {
+                    name: #names,
+                    descriptor: <#args::Java as ::jcuda_bind::jvm::JniType>::descriptor,
+                    meaning: #args::MEANING,
+                }),*],
+                result: <<#reply as ::jcuda_bind::args::Reply>::Java
+                    as ::jcuda_bind::jvm::JniType>::descriptor,
+                is_status: <#reply as ::jcuda_bind::args::Reply>::IS_STATUS,
+                facts: &[#(#facts),*],
+            });
+        }
+    }
+
     fn native(&self, row: &Row) -> Result<TokenStream> {
         let Row { method, parameters, reply, .. } = row;
-        let export = (self.library.export(self.class, method, parameters.len()))
-            .map_err(|complaint| Error::new(row.name.span(), complaint))?;
-        let (name, class) = (row.name.to_string(), self.class.replace('.', "/"));
+        let (name, plain) = (row.name.to_string(), self.library.entry.plain_class());
+        let (class, method, published) = match &self.class {
+            Class::Own(class) => (class, method.clone(), None),
+            Class::Public(class) => {
+                let export = self.library.published(class, method, parameters.len());
+                let export = export.map_err(|complaint| Error::new(row.name.span(), complaint))?;
+                (&plain, format!("{}Native", row.java_name()), export)
+            }
+        };
+        let export = short_name(class, &method);
         let [jvm, call, taken, step, result] = ["jvm", "call", "args", "step", "result"].map(own);
         let names = Vec::from_iter(parameters.iter().map(|parameter| &parameter.name));
         let texts = names.iter().map(ToString::to_string);
@@ -149,7 +199,7 @@ impl Chapter {
         let (passed, indices) =
             (Vec::from_iter(passed), Vec::from_iter((0..names.len()).map(Index::from)));
         let args = Vec::from_iter(parameters.iter().map(Parameter::arg));
-        let java_types = parameters.iter().map(Parameter::java_type);
+        let java_types = Vec::from_iter(parameters.iter().map(Parameter::java_type));
         let rules = parameters.iter().map(Parameter::rule);
         let (mut action, count) = (self.action(row, &taken), names.len());
         let mut proof = quote!();
@@ -184,6 +234,34 @@ impl Chapter {
                 },
             ),
         };
+        let declare = |class: &str, method: &str| {
+            let class = class.replace('.', "/");
+            quote!(::jcuda_bind::base::declare!(JavaNative {
+                class: #class,
+                method: #method,
+                descriptors: || vec![
+                    #(<#args::Java as ::jcuda_bind::jvm::JniType>::descriptor(),)*
+                    <<#reply as ::jcuda_bind::args::Reply>::Java
+                        as ::jcuda_bind::jvm::JniType>::descriptor(),
+                ],
+            });)
+        };
+        let (declaration, for_java) = (declare(class, &method), self.for_java(row));
+        let signature = quote! {
+            <'call>(#jvm: ::jcuda_bind::jvm::Jvm<'call>, _class: usize, #(#passed: #java_types),*)
+                -> <#reply as ::jcuda_bind::args::Reply<'call>>::Java
+        };
+        let for_published_jar = published.map(|export| {
+            let declaration = declare(self.class.name(), &row.method);
+            quote! {
+                #[cfg(not(test))]
+                #[unsafe(export_name = #export)]
+                extern "system" fn published #signature {
+                    entry(#jvm, _class, #(#passed),*)
+                }
+                #declaration
+            }
+        });
         Ok(quote! {
             #[allow(non_snake_case, unused_variables, unsafe_code, dead_code)]
             #[allow(mismatched_lifetime_syntaxes, clippy::type_complexity)]
@@ -200,11 +278,8 @@ impl Chapter {
 
                 // Tests look at the declarations alone, and so need no machine code.
                 #[cfg_attr(not(test), unsafe(export_name = #export))]
-                extern "system" fn entry<'call>(
-                    #jvm: ::jcuda_bind::jvm::Jvm<'call>,
-                    _class: usize,
-                    #(#passed: #java_types),*
-                ) -> <#reply as ::jcuda_bind::args::Reply<'call>>::Java {
+                #[inline(never)]
+                extern "system" fn entry #signature {
                     NATIVE.#run::<#reply>(#jvm, &mut ::jcuda_bind::native::body(#inline |#call| {
                         #(let #names = #inspecting(#call.at(&SITES[#indices]), #passed)?;)*
                         let mut #taken =
@@ -216,15 +291,9 @@ impl Chapter {
                 }
 
                 #proof
-                ::jcuda_bind::base::declare!(JavaNative {
-                    class: #class,
-                    method: #method,
-                    descriptors: || vec![
-                        #(<#args::Java as ::jcuda_bind::jvm::JniType>::descriptor(),)*
-                        <<#reply as ::jcuda_bind::args::Reply>::Java
-                            as ::jcuda_bind::jvm::JniType>::descriptor(),
-                    ],
-                });
+                #declaration
+                #for_published_jar
+                #for_java
             };
         })
     }

@@ -9,7 +9,7 @@ use syn::{Error, Result};
 
 pub struct Library {
     pub entry: Entry,
-    /// For a sibling, natives.txt: on each line a class, a method and its descriptor.
+    /// Where JCuda has published a jar, natives.txt: on each line a class, a method and its descriptor.
     listing: String,
 }
 
@@ -22,7 +22,7 @@ impl Library {
         let entry = Entry::find(&key)
             .ok_or_else(|| fail(format!("libraries.properties has no entry {key}")))?;
         let mut listing = String::new();
-        if entry.is_sibling() {
+        if !entry.text("published").is_empty() {
             let file = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default())
                 .join("natives.txt");
             listing = fs::read_to_string(&file).map_err(|error| {
@@ -32,13 +32,18 @@ impl Library {
         Ok(Self { entry, listing })
     }
 
-    /// The full name of the class with this simple name, or of the first.
-    pub fn class(&self, name: Option<&Ident>) -> Result<&'static str> {
-        let mut classes = ["classes", "own"].into_iter().flat_map(|field| self.entry.list(field));
-        classes.find(|class| name.is_none_or(|name| name == simple(class))).ok_or_else(|| {
-            let span = name.map_or(Span::call_site(), Ident::span);
-            Error::new(span, format!("the entry {} has no such class", self.entry.0))
-        })
+    /// The class with this simple name, or else the first public one.
+    pub fn class(&self, name: Option<&Ident>) -> Result<Class> {
+        let public = self.entry.list("classes").into_iter().map(|it| Class::Public(it.into()));
+        let own =
+            self.entry.list("own").into_iter().map(String::from).chain([self.entry.plain_class()]);
+        let mut classes = public.chain(own.map(Class::Own));
+        classes.find(|class| name.is_none_or(|name| name == simple(class.name()))).ok_or_else(
+            || {
+                let span = name.map_or(Span::call_site(), Ident::span);
+                Error::new(span, format!("the entry {} has no such class", self.entry.0))
+            },
+        )
     }
 
     /// The static that stands for NVIDIA's library.
@@ -46,25 +51,42 @@ impl Library {
         Ident::new(&self.entry.called().0.to_uppercase(), Span::call_site())
     }
 
-    /// A sibling's name includes the parameters, so an old jar's other method cannot bind to it.
-    pub fn export(
+    /// The export for JCuda's own class, if that has the method. The name includes the parameters, so
+    /// an older jar's other method cannot bind to it.
+    pub fn published(
         &self,
         class: &str,
         method: &str,
         arity: usize,
-    ) -> std::result::Result<String, String> {
-        let short = format!("Java_{}_{}", mangle(class), mangle(method));
-        if !self.entry.is_sibling() {
-            return Ok(short);
-        }
+    ) -> std::result::Result<Option<String>, String> {
         let start = format!("{} {method} (", simple(class));
         let line = self.listing.lines().find_map(|line| line.strip_prefix(&start)?.split_once(')'));
-        let (parameters, _) = line.ok_or_else(|| format!("{class} has no native {method}"))?;
+        let Some((parameters, _)) = line else { return Ok(None) };
         match count(parameters) {
-            needed if needed == arity => Ok(format!("{short}__{}", mangle(parameters))),
+            needed if needed == arity => {
+                Ok(Some(format!("{}__{}", short_name(class, method), mangle(parameters))))
+            }
             needed => Err(format!("{method} has {needed} parameters, not {arity}: {parameters}")),
         }
     }
+}
+
+pub enum Class {
+    /// Its methods are generated, over the plain class's natives.
+    Public(String),
+    /// It declares its natives itself.
+    Own(String),
+}
+
+impl Class {
+    pub fn name(&self) -> &str {
+        let (Self::Public(name) | Self::Own(name)) = self;
+        name
+    }
+}
+
+pub fn short_name(class: &str, method: &str) -> String {
+    format!("Java_{}_{}", mangle(class), mangle(method))
 }
 
 fn simple(class: &str) -> &str {
@@ -87,15 +109,15 @@ mod tests {
     use super::{Entry, Library};
 
     #[test]
-    fn a_siblings_export_has_the_escaped_method_and_its_parameters() {
+    fn a_published_export_has_the_escaped_method_and_its_parameters() {
         let listing = "JCufft plan_64 (Ljcuda/runtime/cudaStream_t;I[[JLjcuda/Pointer;)I".into();
         let library = Library { entry: Entry("cufft"), listing };
-        let export = |method, arity| library.export("jcuda.jcufft.JCufft", method, arity);
+        let export = |method, arity| library.published("jcuda.jcufft.JCufft", method, arity);
         assert_eq!(
-            export("plan_64", 4).unwrap(),
+            export("plan_64", 4).unwrap().unwrap(),
             "Java_jcuda_jcufft_JCufft_plan_164__Ljcuda_runtime_cudaStream_1t_2I_3_3JLjcuda_Pointer_2"
         );
         assert!(export("plan_64", 3).unwrap_err().contains("has 4 parameters, not 3"));
-        assert!(export("plan", 4).unwrap_err().contains("has no native plan"));
+        assert_eq!(export("plan", 4), Ok(None));
     }
 }

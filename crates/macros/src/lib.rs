@@ -6,6 +6,7 @@ mod emit;
 mod export;
 mod family;
 mod library;
+mod quick;
 mod row;
 mod structs;
 
@@ -18,8 +19,8 @@ fn finish(result: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
 /// Makes a crate the library of its entry in the catalogue. It takes a `StatusName`, and then a
 /// `Reason` if NVIDIA's library keeps one.
 ///
-/// This gives it `JNI_OnLoad`, `setLogLevel`, and the tests of its declarations. A sibling also gets
-/// NVIDIA's library as a static, named by its key in capitals.
+/// This gives it `JNI_OnLoad`, `setLogLevel`, and the tests of its declarations. Its rows call the
+/// static that is named by the key of NVIDIA's library in capitals.
 #[proc_macro]
 pub fn library(input: TokenStream) -> TokenStream {
     finish(library::expand(input.into()))
@@ -46,9 +47,22 @@ pub fn library(input: TokenStream) -> TokenStream {
 /// | `#[since(12.4)]` | The version of CUDA that brought it, for the message of a library that lacks it |
 /// | `#[plain_in_13]` | CUDA 13 has the symbol's form under the row's own name |
 ///
+/// | Before a row, for Java | Meaning |
+/// |---|---|
+/// | `#[makes(handle)]` | It lives until it is ended, or the current context is |
+/// | `#[makes(handle, owner)]` | The same with another parameter in the context's place |
+/// | `#[makes_on(memory, stream)]` | It outlives contexts, and one that is captured is never marked |
+/// | `#[ends(handle)]` | After a success, calls refuse the object and those made from it |
+/// | `#[any_address]` | The call may be asked about memory that has been freed |
+/// | `#[reason = "expression"]` | Java's expression for what the exception says after the `status` |
+/// | `#[by_hand]` | The public method is in the class's template |
+/// | `#[plain_by_hand]` | The plain method is in that class's template, and calls `<name>Directly` |
+/// | `#[deviceless]` | A call of the runtime that does not need the thread's device |
+///
 /// | Before all rows | Meaning |
 /// |---|---|
 /// | `#![class(Name)]` | The class is not the first of the library's |
+/// | `#![quick(Handle)]` | Java reads the real scalars of those rows that have only ints and device memory besides |
 /// | `#![calls(STATIC)]` | The functions are in another of NVIDIA's libraries |
 ///
 /// A family of calls is one row in a loop. Loops nest, and `let` names a table for several of them.

@@ -1,7 +1,9 @@
 //! The syntax of a row.
 
 use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, Result, Token, Type, bracketed, parenthesized, parse_quote, token};
 
 use crate::family::pasted_name;
@@ -28,6 +30,9 @@ pub struct Row {
     pub successor: Option<Ident>,
     /// The major and minor version of CUDA that brought it.
     pub since: Option<(u32, u32)>,
+    pub doc: Vec<String>,
+    /// What only the Java classes need to know: each attribute with its arguments.
+    pub facts: Vec<(String, Vec<String>)>,
     pub parameters: Vec<Parameter>,
     pub reply: Type,
     pub action: Action,
@@ -39,6 +44,8 @@ pub struct Rows {
     pub library: Option<Ident>,
     pub class: Option<Ident>,
     pub calls: Option<syn::Path>,
+    /// The type of the handle, if the simplest rows get a quick twin.
+    pub quick: Option<Ident>,
     pub rows: Vec<Row>,
 }
 
@@ -55,6 +62,27 @@ fn version(input: ParseStream) -> Result<(u32, u32)> {
     let parts = number.base10_digits().split_once('.');
     let version = parts.and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
     version.ok_or_else(|| Error::new(number.span(), "expected a version such as 12.4"))
+}
+
+fn text_of(attribute: &Attribute) -> Result<String> {
+    let value = &attribute.meta.require_name_value()?.value;
+    syn::parse2::<syn::LitStr>(value.to_token_stream()).map(|text| text.value())
+}
+
+impl Row {
+    /// The name of its public method.
+    pub fn java_name(&self) -> String {
+        self.method.replace("Native", "")
+    }
+
+    fn parameters_in(&self, attribute: &Attribute) -> Result<Vec<String>> {
+        let names = attribute.parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated)?;
+        let known = |name: &Ident| match self.parameters.iter().any(|each| each.name == *name) {
+            true => Ok(name.to_string()),
+            false => Err(Error::new(name.span(), "the row has no such parameter")),
+        };
+        names.iter().map(known).collect()
+    }
 }
 
 impl Parse for Parameter {
@@ -105,6 +133,8 @@ impl Parse for Row {
             is_plain_in_13: false,
             successor: None,
             since: None,
+            doc: Vec::new(),
+            facts: Vec::new(),
             parameters: list.parse_terminated(Parameter::parse, Token![,])?.into_iter().collect(),
             reply: if has_reply { input.parse()? } else { parse_quote!(()) },
             action: input.parse()?,
@@ -117,7 +147,14 @@ impl Parse for Row {
                 "until_13" => row.successor = Some(attribute.parse_args_with(pasted_name)?),
                 "plain_in_13" => row.is_plain_in_13 = true,
                 "since" => row.since = Some(attribute.parse_args_with(version)?),
-                "doc" => {}
+                "doc" => row.doc.push(text_of(attribute)?.trim().into()),
+                "reason" => row.facts.push(("reason".into(), vec![text_of(attribute)?])),
+                flag @ ("by_hand" | "plain_by_hand" | "any_address" | "deviceless") => {
+                    row.facts.push((flag.into(), Vec::new()));
+                }
+                fact @ ("makes" | "makes_on" | "ends") => {
+                    row.facts.push((fact.into(), row.parameters_in(attribute)?));
+                }
                 _ => return Err(unknown(attribute)),
             }
         }
@@ -132,6 +169,7 @@ impl Parse for Rows {
             match &*name_of(attribute) {
                 "library" => all.library = Some(attribute.parse_args()?),
                 "class" => all.class = Some(attribute.parse_args()?),
+                "quick" => all.quick = Some(attribute.parse_args()?),
                 "calls" => all.calls = Some(attribute.parse_args()?),
                 _ => return Err(unknown(attribute)),
             }

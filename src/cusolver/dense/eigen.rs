@@ -11,6 +11,7 @@ natives! {
     #![class(JCusolverDn)]
 
     cusolverDnCreateSyevjInfo(info: Out<syevjInfo>);
+    #[ends(info)]
     cusolverDnDestroySyevjInfo(info: syevjInfo);
     cusolverDnXsyevjSetTolerance(info: syevjInfo, tolerance: f64);
     cusolverDnXsyevjSetMaxSweeps(info: syevjInfo, max_sweeps: i32);

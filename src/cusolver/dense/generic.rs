@@ -19,6 +19,7 @@ natives! {
     #![class(JCusolverDn)]
 
     cusolverDnCreateParams(params: Out<cusolverDnParams>);
+    #[ends(params)]
     cusolverDnDestroyParams(params: cusolverDnParams);
     cusolverDnSetAdvOptions(params: cusolverDnParams, function: i32, algo: i32);
 

@@ -17,7 +17,9 @@ handles!("jcuda/jcusolver": cusolverDnHandle(usize));
 natives! {
     #![class(JCusolverDn)]
 
+    #[makes(handle)]
     cusolverDnCreate(handle: Out<cusolverDnHandle>);
+    #[ends(handle)]
     cusolverDnDestroy(handle: cusolverDnHandle);
     cusolverDnSetStream(handle: cusolverDnHandle, streamId: Option<cudaStream_t>);
     cusolverDnGetStream(handle: cusolverDnHandle, streamId: Out<cudaStream_t>);

@@ -28,6 +28,7 @@ natives! {
     cusolverDnIRSParamsGetMaxIters(params: cusolverDnIRSParams, maxiters: Out<i32>);
 
     cusolverDnIRSInfosCreate(infos_ptr: Out<cusolverDnIRSInfos>);
+    #[ends(infos)]
     cusolverDnIRSInfosDestroy(infos: cusolverDnIRSInfos);
     cusolverDnIRSInfosRequestResidual(infos: cusolverDnIRSInfos);
     for (Name, value, T) in [

@@ -12,6 +12,7 @@ natives! {
     #![class(JCusolverDn)]
 
     cusolverDnCreateGesvdjInfo(info: Out<gesvdjInfo>);
+    #[ends(info)]
     cusolverDnDestroyGesvdjInfo(info: gesvdjInfo);
     cusolverDnXgesvdjSetTolerance(info: gesvdjInfo, tolerance: f64);
     cusolverDnXgesvdjSetMaxSweeps(info: gesvdjInfo, max_sweeps: i32);

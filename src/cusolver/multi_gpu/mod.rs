@@ -23,6 +23,7 @@ natives! {
     #![calls(CUSOLVER_MG)]
 
     cusolverMgCreate(handle: Out<cusolverMgHandle>);
+    #[ends(handle)]
     cusolverMgDestroy(handle: cusolverMgHandle);
     cusolverMgDeviceSelect(handle: cusolverMgHandle, nbDevices: i32,
         deviceId: Numbers<i32>[nbDevices.max(0)]);
@@ -32,6 +33,7 @@ natives! {
         mapping: i32) => around(|args, create| {
             create(args).map(|()| GRIDS.remember(args.0.value, args.3.0.to_vec()))
         });
+    #[ends(grid)]
     cusolverMgDestroyGrid(grid: cudaLibMgGrid) => around(|args, destroy| {
         GRIDS.forget(args.0);
         destroy(args)
@@ -42,6 +44,7 @@ natives! {
             let layout = Layout { devices: GRIDS.of(args.6), columns: args.2, block: args.4 };
             create(args).map(|()| DESCRIPTORS.remember(args.0.value, layout))
         });
+    #[ends(desc)]
     cusolverMgDestroyMatrixDesc(desc: cudaLibMgMatrixDesc) => around(|args, destroy| {
         DESCRIPTORS.forget(args.0);
         destroy(args)

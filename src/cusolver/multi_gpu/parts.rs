@@ -24,6 +24,7 @@ impl<'a> ObjectArg<'a> for Parts {
     type Known = ();
     type Rule = cudaLibMgMatrixDesc;
     type C = *mut Opaque;
+    const MEANING: Meaning = Meaning::of("In and out: device memory on each device.");
 
     fn take(at: Param<'a>, array: Obj<'a, Self::Class>, matrix: Self::Rule) -> Result<Self> {
         let devices =

@@ -18,7 +18,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tools.build.catalogue import CUDA_VERSIONS, LIBRARIES, Library
+from tools.build.catalogue import CUDA_VERSIONS, LIBRARIES, MATHS, Library
 from tools.build.layout import LINUX_X86_64, TESTBED
 
 from .core import C_OPTIONS, DRIVER, link
@@ -26,7 +26,6 @@ from .header import Array, Declaration, Function, Headers, Pointer, Record, Scal
 
 SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "float": 4, "double": 8}
 OLDEST = CUDA_VERSIONS[0]
-MATHS = [each for each in LIBRARIES.values() if each.linux and (each.sibling or not each.natives)]
 
 
 def _round_up(size: int, alignment: int) -> int:
@@ -122,7 +121,7 @@ def prepare(sibling: Library, out: Path) -> None:
 def _sonames(library: Library, version: int) -> set[str]:
     """Stock's natives may be linked to an older one."""
     file = library.nvidia_file(LINUX_X86_64, version)
-    if version != OLDEST or not library.natives:
+    if version != OLDEST or not library.published:
         return {file}
     stock = TESTBED / "stock" / library.natives_file(LINUX_X86_64)
     pattern = re.escape(file.rstrip("0123456789")).encode() + rb"\d+"

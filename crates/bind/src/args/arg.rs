@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::Param;
+use super::{Meaning, Param};
 use crate::cuda::Held;
 use crate::error::{Failure, Result};
 use crate::jvm::{JniType, Obj, Passed, Reference};
@@ -28,6 +28,7 @@ pub trait Arg<'a>: Sized + Debug {
     /// What the row must give in brackets, or `()`.
     type Rule;
     type C;
+    const MEANING: Meaning = Meaning::PLAIN;
 
     /// Tests for null. This runs for all arguments before any is read, as in JCuda.
     fn inspect(at: Param<'a>, java: Self::Java) -> Result<Self::Known>;
@@ -64,6 +65,7 @@ pub trait ObjectArg<'a>: Sized + Debug {
     type Known: Default;
     type Rule;
     type C: Plain;
+    const MEANING: Meaning = Meaning::PLAIN;
 
     #[inline]
     fn see(_: Param, _: &Obj<Self::Class>) -> Result<Self::Known> {
@@ -90,6 +92,7 @@ impl<'a, A: ObjectArg<'a>> Arg<'a> for A {
     type Known = A::Known;
     type Rule = A::Rule;
     type C = A::C;
+    const MEANING: Meaning = A::MEANING;
 
     #[inline]
     fn inspect(at: Param<'a>, java: Self::Java) -> Result<A::Known> {
@@ -122,6 +125,7 @@ impl<'a, A: ObjectArg<'a>> Arg<'a> for Option<A> {
     type Known = A::Known;
     type Rule = A::Rule;
     type C = A::C;
+    const MEANING: Meaning = A::MEANING.optional();
 
     #[inline]
     fn inspect(at: Param<'a>, java: Self::Java) -> Result<A::Known> {

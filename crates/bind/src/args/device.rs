@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::pointer::{has_java_memory, native_and_offset};
 use super::{ObjectArg, Param, Pointer};
+use crate::args::Meaning;
 use crate::cuda::Opaque;
 use crate::error::{Failure, Result};
 use crate::jvm::Obj;
@@ -26,6 +27,7 @@ impl<'a> ObjectArg<'a> for Device {
     type Known = ();
     type Rule = ();
     type C = Opaque;
+    const MEANING: Meaning = Meaning::DEVICE;
 
     fn take(at: Param, pointer: Obj<Pointer>, (): ()) -> Result<Self> {
         let (native, offset) = native_and_offset(&pointer)?;

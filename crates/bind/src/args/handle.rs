@@ -4,11 +4,16 @@ use super::{Succeeded, Value};
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::java_class;
-use crate::jvm::{Extends, Field, Obj};
+use crate::jvm::{Extends, Field, Method, Obj, Ref};
 
 java_class!(pub enum NativePointerObject = "jcuda/NativePointerObject");
 
 pub(super) static NATIVE_POINTER: Field<NativePointerObject, i64> = Field::new("nativePointer");
+
+java_class!(enum Life = "jcuda/rs/internal/calls/Life");
+
+/// JCuda's own class lacks it.
+static LIFE: Field<NativePointerObject, Ref<Life>> = Field::new("life");
 
 /// A handle or an address: one word, which Java holds as a number.
 pub trait Handle: Value + Default {
@@ -27,7 +32,31 @@ pub fn store_handle<C>(into: &Obj<C>, value: i64, _: &Succeeded) -> Result
 where
     C: Extends<NativePointerObject>,
 {
+    into.set(&NATIVE_POINTER, value)?;
+    forget_life(into.upcast())
+}
+
+/// A device's number never ends, and is asked for often.
+#[inline]
+pub fn store_number<C: Extends<NativePointerObject>>(
+    into: &Obj<C>,
+    value: i64,
+    _: &Succeeded,
+) -> Result {
     into.set(&NATIVE_POINTER, value)
+}
+
+/// An object that is filled again lives again, even if CUDA has given out the same value.
+#[inline]
+pub(super) fn forget_life(of: &Obj<NativePointerObject>) -> Result {
+    if LIFE.exists(of.jvm()) { of.set(&LIFE, None) } else { Ok(()) }
+}
+
+/// Whether the one jar knows that what the object names has been freed.
+pub fn has_ended(object: &Obj<NativePointerObject>) -> Result<bool> {
+    static HAS_ENDED: Method<Life, (), bool> = Method::new("hasEnded");
+    let life = if LIFE.exists(object.jvm()) { object.get(&LIFE)? } else { None };
+    life.map_or(Ok(false), |life| life.call(&HAS_ENDED, ()))
 }
 
 /// Declares one-word C types, each with the Java class of the same name.
@@ -44,6 +73,10 @@ macro_rules! handles {
 #[macro_export]
 macro_rules! word {
     ($name:ident($repr:ty), $class:expr, [$($base:ty),*], $load:path, $store:path) => {
+        $crate::word!($name($repr), $class, [$($base),*], $load, $store, "", "Out: receives a handle.");
+    };
+    ($name:ident($repr:ty), $class:expr, [$($base:ty),*], $load:path, $store:path,
+     $as_input:literal, $as_output:literal) => {
         #[allow(non_camel_case_types)]
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
         #[repr(transparent)]
@@ -60,7 +93,7 @@ macro_rules! word {
         });
 
         const _: () = {
-            use $crate::args::{Handle, ObjectArg, Param, Succeeded, Value};
+            use $crate::args::{Handle, Meaning, ObjectArg, Param, Succeeded, Value};
             use $crate::structs::PointerFields;
             use $crate::error::Result;
             use $crate::jvm::Obj;
@@ -92,6 +125,8 @@ macro_rules! word {
 
             impl Value for $name {
                 type Class = Self;
+                const AS_INPUT: Meaning = Meaning::of($as_input);
+                const AS_OUTPUT: Meaning = Meaning::filled($as_output);
                 #[inline]
                 fn load(&mut self, from: &Obj<Self>, _: Param, _: &mut PointerFields) -> Result {
                     Self::of(from).map(|value| *self = value)
@@ -111,6 +146,7 @@ macro_rules! word {
                 type Known = Self;
                 type Rule = ();
                 type C = Self;
+                const MEANING: Meaning = Self::AS_INPUT;
                 #[inline]
                 fn see(_: Param, object: &Obj<Self>) -> Result<Self> {
                     Self::of(object)

@@ -5,6 +5,7 @@ use std::fmt;
 use super::pointer::Memory;
 use super::table::Table;
 use super::{Access, ObjectArg, Param, Pointer, Succeeded, Target, Timing};
+use crate::args::Meaning;
 use crate::copy::{HostEnd, JavaEnd, LARGEST_KEPT, keep_until_read};
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, PointerAttributes};
@@ -154,6 +155,10 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for Host<'a, READ,
     type Known = ();
     type Rule = Access;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of(match WRITTEN {
+        false => "In: host memory, or device memory where the call allows that.",
+        true => "Out: host memory, or device memory where the call allows that.",
+    });
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, access: Access) -> Result<Self> {
         Self::new(Target::of(&pointer, at, WRITTEN)?, access, at)
@@ -269,6 +274,7 @@ impl<'a, const READ: bool, const WRITTEN: bool> ObjectArg<'a> for OnHost<Host<'a
     type Known = ();
     type Rule = Access;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::host(READ && !WRITTEN, WRITTEN);
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, access: Access) -> Result<Self> {
         Host::take(at, pointer, access)?.on_host().map(Self)

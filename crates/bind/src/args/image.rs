@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::text::cut_short;
 use super::{Count, ObjectArg, Param, Pointer, Span, Target, code};
+use crate::args::Meaning;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::jvm::{Array, Obj};
@@ -129,6 +130,7 @@ macro_rules! images {
             type Known = ();
             type Rule = $rule;
             type C = Opaque;
+    const MEANING: Meaning = Meaning::of("In: code in host memory.");
 
             fn take(at: Param<'a>, object: Obj<$class>, rule: $rule) -> Result<Self> {
                 let take: fn(&Obj<$class>, $rule, Param<'a>) -> Result<Self> = $take;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ptr::null_mut;
 
 use super::{Access, Count, Failed, HostInOut, ObjectArg, Param, Pointer, Succeeded};
+use crate::args::Meaning;
 use crate::cuda::{Held, Opaque};
 use crate::error::Result;
 use crate::jvm::{Array, Global, Jvm, Method, Obj, Ref};
@@ -243,6 +244,7 @@ impl<'a> ObjectArg<'a> for RawJitValues<'a> {
     type Known = ();
     type Rule = u32;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of("In and out: a word for each option, in host memory.");
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, count: u32) -> Result<Self> {
         HostInOut::take(at, pointer, Access::from(count as usize * size_of::<usize>()))?

@@ -4,6 +4,7 @@ use std::fmt::{self, Debug};
 
 use super::value::{load_by_value, new_object};
 use super::{Create, Cuda, HostInOut, ObjectArg, Param, Pointer, Succeeded, Value};
+use crate::args::Meaning;
 use crate::cuda::Opaque;
 use crate::cuda::driver::output;
 use crate::error::{Exception, Result};
@@ -148,6 +149,7 @@ impl<'a, E: Element> ObjectArg<'a> for OutNumbers<'a, E> {
     type Known = ();
     type Rule = Count;
     type C = *mut E;
+    const MEANING: Meaning = Meaning::filled("Out: receives the results.");
 
     fn take(at: Param<'a>, array: Obj<'a, Array<E>>, count: Count) -> Result<Self> {
         Ok(Self { items: array.prefix(count.within(array.length(), at)?)?, array, at })
@@ -179,6 +181,8 @@ impl<'a, E: Element + Value<Class = Array<E>> + Default> ObjectArg<'a> for InOut
     type Known = E;
     type Rule = E;
     type C = *mut E;
+    const MEANING: Meaning =
+        Meaning::of("In and out: element 0 gives the room, and receives the count.");
 
     fn see(at: Param, array: &Obj<Array<E>>) -> Result<E> {
         load_by_value(array, at)
@@ -234,6 +238,7 @@ impl<'a, T: Create> ObjectArg<'a> for OutList<'a, T> {
     type Known = ();
     type Rule = Count;
     type C = *mut T;
+    const MEANING: Meaning = Meaning::filled("Out: receives the results.");
 
     fn take(at: Param<'a>, array: Obj<'a, Self::Class>, capacity: Count) -> Result<Self> {
         let items = Scratch::zeroed(capacity.within(array.length(), at)?)?;
@@ -300,6 +305,7 @@ impl<'a> ObjectArg<'a> for PointerList<'a> {
     type Known = ();
     type Rule = usize;
     type C = *mut Opaque;
+    const MEANING: Meaning = Meaning::of("Out: host memory for each answer.");
 
     fn take(at: Param<'a>, array: Obj<'a, Self::Class>, count: usize) -> Result<Self> {
         Count::from(count).within(usize::MAX, at)?;

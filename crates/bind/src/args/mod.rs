@@ -23,11 +23,12 @@ mod text;
 pub(crate) mod value;
 mod width;
 
+pub use crate::base::meaning::Meaning;
 pub(crate) use arg::conclude;
 pub use arg::{Arg, Cuda, Failed, ObjectArg, Step, Succeeded};
 pub use attribute::size_of_pool_attribute;
 pub use device::Device;
-pub use handle::{Handle, NativePointerObject};
+pub use handle::{Handle, NativePointerObject, has_ended};
 pub use host::{Host, HostIn, HostInOut, HostOut, OnHost, ValueIn, ValueInOut, ValueOut};
 pub use image::{Image, ImageBytes, LinkInput, PtxText};
 pub use jit::{Jit, JitOptions, RawJitValues};
@@ -46,7 +47,9 @@ pub use scalar::{
 };
 pub use shareable::{OutShareable, Shareable};
 pub use span::{Access, Packing, Span, Timing, queued, rows};
-pub use text::{Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList};
+pub use text::{
+    Capacity, OptionList, OutChars, OutText, OutTextOrNull, Path, Text, TextList, text_sized_by,
+};
 pub use value::{
     Copied, Create, In, InOut, OptionalOut, Out, OutOrZero, Output, Value, for_callback,
     query_version,
@@ -56,6 +59,6 @@ pub use width::{Number, Width, bytes_of};
 /// What the macros of this module expand to.
 #[doc(hidden)]
 pub mod expansion {
-    pub use super::handle::{load_handle, store_handle};
+    pub use super::handle::{load_handle, store_handle, store_number};
     pub use super::pointer::{load_device_address, store_address};
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Arg, Param};
+use crate::args::Meaning;
 use crate::error::Result;
 use crate::jvm::{JavaChar, Passed, Reference};
 
@@ -83,6 +84,7 @@ impl<'a, C: Reference> Arg<'a> for Unused<C> {
     type Known = ();
     type Rule = ();
     type C = ();
+    const MEANING: Meaning = Meaning::filled("Is not used.");
 
     fn inspect(_: Param, _: Self::Java) -> Result {
         Ok(())

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::handle::NATIVE_POINTER;
+use super::handle::{NATIVE_POINTER, forget_life};
 use super::{Handle, NativePointerObject, ObjectArg, Param, Succeeded};
+use crate::args::Meaning;
 use crate::error::Result;
 use crate::jvm::{Buffer, Extends, Field, LocalBytes, Obj, Objects, Ref};
 use crate::word;
@@ -18,7 +19,15 @@ static POINTERS: Field<Pointer, Ref<Elements>> = Field::new("pointers");
 const CAPPED: usize = i32::MAX as usize;
 
 // By value it is an address alone: a direct buffer's, or else `nativePointer`, plus the offset.
-word!(Pointer(usize), "jcuda/Pointer", [NativePointerObject], load_address, store_address);
+word!(
+    Pointer(usize),
+    "jcuda/Pointer",
+    [NativePointerObject],
+    load_address,
+    store_address,
+    "In: an address of host or device memory, which the call takes as a number.",
+    "Out: receives an address, of device memory unless the call's name says otherwise."
+);
 
 fn load_address(from: &Obj<Pointer>) -> Result<i64> {
     let buffer = from.get(&BUFFER)?.map(|buffer| buffer.bytes()).transpose()?;
@@ -50,7 +59,8 @@ pub fn store_address<C: Extends<Pointer>>(into: &Obj<C>, address: i64, _: &Succe
     into.set(&NATIVE_POINTER, address)?;
     into.set(&BYTE_OFFSET, 0)?;
     into.set(&BUFFER, None)?;
-    into.set(&POINTERS, None)
+    into.set(&POINTERS, None)?;
+    forget_life(into.upcast())
 }
 
 /// What a Pointer points at.
@@ -135,6 +145,7 @@ impl<'a> ObjectArg<'a> for Address {
     type Known = ();
     type Rule = ();
     type C = usize;
+    const MEANING: Meaning = Meaning::of("In: a direct buffer, or native memory.");
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, (): ()) -> Result<Self> {
         let address = match Target::of(&pointer, at, false)? {
@@ -163,6 +174,8 @@ impl<'a, P: Handle<Class: Extends<Pointer>>> ObjectArg<'a> for OutHost<'a, P> {
     type Known = ();
     type Rule = Option<usize>;
     type C = *mut P;
+    const MEANING: Meaning =
+        Meaning::filled("Out: receives the address of memory that the host can use.");
 
     fn take(_: Param<'a>, pointer: Obj<'a, P::Class>, visible: Option<usize>) -> Result<Self> {
         Ok(Self { address: P::default(), visible, pointer })

@@ -11,6 +11,7 @@ use crate::memory::CudaText;
 /// The result of a row. A row that names none has `()`, which stands for a status.
 pub trait Reply<'a>: Debug + Sized {
     type Java: JniType;
+    const IS_STATUS: bool = false;
     fn success(self, at: Param<'a>) -> Result<Self::Java>;
     fn failure(status: i32) -> Self::Java;
 }
@@ -23,6 +24,7 @@ pub trait Returned: Sized {
 
 impl Reply<'_> for () {
     type Java = i32;
+    const IS_STATUS: bool = true;
     #[inline]
     fn success(self, _: Param) -> Result<i32> {
         Ok(0)

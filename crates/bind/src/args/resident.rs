@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{ObjectArg, Param, Pointer, Span, Target};
+use crate::args::Meaning;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::jvm::{Buffer, Obj};
@@ -23,6 +24,10 @@ impl<'a, const PINNED: bool> ObjectArg<'a> for Resident<'a, PINNED> {
     type Known = ();
     type Rule = Span;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of(match PINNED {
+        true => "In: host memory with a lasting address, such as a direct buffer.",
+        false => "Out: device memory, or pinned host memory.",
+    });
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, span: Span) -> Result<Self> {
         let (address, direct_buffer) = match Target::of(&pointer, at, !PINNED)? {

@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use super::{
     Failed, Handle, Memory, Number, ObjectArg, Param, Pointer, Span, Succeeded, Target, Width,
 };
+use crate::args::Meaning;
 use crate::cuda::Opaque;
 use crate::cuda::driver::{self, PointerAttributes};
 use crate::error::Result;
@@ -225,6 +226,14 @@ impl<'a, T: Kind, const WRITTEN: bool> ObjectArg<'a> for Scalar<'a, T, WRITTEN> 
     type Known = ();
     type Rule = T::Rule;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of(match WRITTEN {
+        false => {
+            "In: one value on the host, or on the device if the handle's pointer mode says so."
+        }
+        true => {
+            "Out: one value on the host, or on the device if the handle's pointer mode says so."
+        }
+    });
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, rule: T::Rule) -> Result<Self> {
         let rule @ Typed(width, _) = T::typed(rule);
@@ -270,6 +279,8 @@ impl<'a> ObjectArg<'a> for Info<'a> {
     type Known = ();
     type Rule = ();
     type C = Opaque;
+    const MEANING: Meaning =
+        Meaning::of("Out: an int on the host, which is written after a failure too.");
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, (): ()) -> Result<Self> {
         ScalarOut::take(at, pointer, ON_HOST).map(Self)

@@ -5,6 +5,7 @@ use std::fmt;
 use super::pointer::store_address;
 use super::value::load_by_value;
 use super::{HostIn, HostOut, ObjectArg, Param, Pointer, Succeeded, Target};
+use crate::args::Meaning;
 use crate::constants;
 use crate::cuda::Opaque;
 use crate::error::Result;
@@ -27,6 +28,9 @@ impl<'a> ObjectArg<'a> for Shareable<'a> {
     type Known = ();
     type Rule = i32;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of(
+        "In: the system's handle as the Pointer's value, or a fabric handle in host memory.",
+    );
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, kind: i32) -> Result<Self> {
         match kind {
@@ -56,6 +60,8 @@ impl<'a> ObjectArg<'a> for OutShareable<'a> {
     type Known = ();
     type Rule = i32;
     type C = Opaque;
+    const MEANING: Meaning =
+        Meaning::filled("Out: receives the handle, in its host memory if it has any.");
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, kind: i32) -> Result<Self> {
         let size = match kind {

@@ -1,6 +1,6 @@
 //! The native table that stands for `Pointer.to(objects...)` during one call.
 
-use super::handle::NATIVE_POINTER;
+use super::handle::store_handle;
 use super::pointer::{Elements, store_address};
 use super::{Param, Pointer, Succeeded, Target};
 use crate::error::Result;
@@ -200,7 +200,7 @@ impl Table {
             let element = at.require(elements.element(index)?)?;
             match element.downcast::<Pointer>()? {
                 Some(pointer) => store_address(pointer, value as i64, done)?,
-                None => element.set(&NATIVE_POINTER, value as i64)?,
+                None => store_handle(&element, value as i64, done)?,
             }
         }
         self.children.iter().try_for_each(|(_, child)| match child {

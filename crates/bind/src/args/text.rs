@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Debug};
 
-use super::{Count, Failed, ObjectArg, Param, Succeeded, code};
+use super::{Count, Cuda, Failed, ObjectArg, Param, Succeeded, code};
+use crate::args::Meaning;
+use crate::cuda::driver::output;
 use crate::error::{Exception, Failure, Result};
 use crate::jvm::{JavaString, Obj, Objects};
 use crate::memory::{CudaText, Scratch, before_nul, push, until_nul};
@@ -160,6 +162,7 @@ impl<'a, const NULL_ON_FAILURE: bool> ObjectArg<'a> for OutCudaText<'a, NULL_ON_
     type Known = ();
     type Rule = ();
     type C = *mut CudaText;
+    const MEANING: Meaning = Meaning::FILLED;
 
     fn take(at: Param<'a>, array: Obj<'a, Self::Class>, (): ()) -> Result<Self> {
         at.require_length(Exception::IllegalArgument, 1, array.length())?;
@@ -215,6 +218,7 @@ impl<'a> ObjectArg<'a> for OutChars<'a> {
     type Known = ();
     type Rule = Capacity;
     type C = *mut u8;
+    const MEANING: Meaning = Meaning::FILLED;
 
     fn take(at: Param<'a>, array: Obj<'a, Self::Class>, capacity: Capacity) -> Result<Self> {
         // JCuda throws different exceptions for an empty array in the two kinds of call.
@@ -238,5 +242,17 @@ impl<'a> ObjectArg<'a> for OutChars<'a> {
 impl Debug for OutChars<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         excerpt(&self.chars, f)
+    }
+}
+
+type GetText<'a, H> = (H, OutChars<'a>);
+
+/// The body of a compiler's getter, which takes no size: `size_of` is asked for it first.
+pub fn text_sized_by<'a, H: Copy>(
+    size_of: fn(H, &mut usize) -> Result,
+) -> impl Fn(&mut GetText<'a, H>, Cuda<GetText<'a, H>>) -> Result {
+    move |args, get| {
+        args.1.reserve(output(|size| size_of(args.0, size))?)?;
+        get(args)
     }
 }

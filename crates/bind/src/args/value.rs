@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug};
 
 use super::{Arg, Cuda, Failed, ObjectArg, Param, Site, Succeeded};
+use crate::args::Meaning;
 use crate::cuda::constants::CUDA_ERROR_INVALID_VALUE;
 use crate::error::{Exception, Failure, Result};
 use crate::jvm::{Array, Jvm, Obj, Passed, Reference};
@@ -14,6 +15,8 @@ pub trait Value: Plain + Debug {
     type Class: Reference;
     /// Whether it points at Java memory, so that only `WithPointers` may pass it.
     const HAS_POINTERS: bool = false;
+    const AS_INPUT: Meaning = Meaning::PLAIN;
+    const AS_OUTPUT: Meaning = Meaning::FILLED;
 
     /// Fills `self`, which starts zeroed.
     fn load<'a>(
@@ -131,6 +134,7 @@ impl<'a, T: Value> ObjectArg<'a> for In<T> {
     type Known = ();
     type Rule = ();
     type C = *mut T;
+    const MEANING: Meaning = T::AS_INPUT;
 
     fn take(at: Param, object: Obj<T::Class>, (): ()) -> Result<Self> {
         load_by_value(&object, at).map(Self)
@@ -165,6 +169,11 @@ impl<'a, T: Value, const READ: bool, const ZERO: bool> ObjectArg<'a> for Output<
     type Known = ();
     type Rule = ();
     type C = *mut T;
+    const MEANING: Meaning = if READ {
+        Meaning::of("In and out: is read, and then receives a result.")
+    } else {
+        T::AS_OUTPUT
+    };
 
     #[inline]
     fn take(at: Param<'a>, carrier: Obj<'a, T::Class>, (): ()) -> Result<Self> {
@@ -213,6 +222,7 @@ impl<'a, T: Value, const ZERO: bool> Arg<'a> for OptionalOut<'a, T, ZERO> {
     type Known = ();
     type Rule = ();
     type C = *mut T;
+    const MEANING: Meaning = T::AS_OUTPUT.optional();
 
     fn inspect(_: Param, _: Self::Java) -> Result {
         Ok(())

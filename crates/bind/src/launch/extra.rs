@@ -5,6 +5,7 @@ use std::fmt;
 use super::arena::{Arena, Borrowed, CELL_BYTES};
 use super::value::lacks_only_padding;
 use super::{ALL, Provided, WORD, Walk, bare, name_of, signature_of, with_fresh_facts};
+use crate::args::Meaning;
 use crate::args::{ObjectArg, Param, Pointer, Span, Target};
 use crate::constants;
 use crate::cuda::Opaque;
@@ -27,6 +28,7 @@ impl<'a> ObjectArg<'a> for Extra {
     type Known = ();
     type Rule = Opaque;
     type C = Opaque;
+    const MEANING: Meaning = Meaning::of("In: a table on the host, of keys and values.");
 
     fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
         let mut borrowed = Borrowed::take()?;

@@ -19,6 +19,7 @@ pub use self::signature::{
     ALL, Signature, forget_signatures, name_of, signature_of, with_signature,
 };
 use self::value::Given;
+use crate::args::Meaning;
 use crate::args::pointer::Elements;
 use crate::args::table::{MAX_DEPTH, too_deep};
 use crate::args::{Failed, ObjectArg, Param, Pointer, Target};
@@ -226,6 +227,8 @@ impl<'a> ObjectArg<'a> for KernelArgs<'a> {
     type Known = ();
     type Rule = Opaque;
     type C = Opaque;
+    const MEANING: Meaning =
+        Meaning::of("In: a table on the host, with a Pointer to each parameter's value.");
 
     #[inline(always)]
     fn take(at: Param<'a>, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {

@@ -4,7 +4,8 @@ mod graphs;
 
 pub use self::graphs::{Keeper, ReadGraph};
 use crate::args::{Cuda, Handle, Out, OutList, Pinnable, Pointer, Text};
-use crate::cuda::driver::PointerAttributes;
+use crate::cuda::Opaque;
+use crate::cuda::driver::{self, PointerAttributes};
 use crate::error::Result;
 use crate::jvm::{Jvm, thread};
 use crate::{launch, shared_state};
@@ -12,6 +13,15 @@ use crate::{launch, shared_state};
 /// For the rows whose arguments are all plain values. Nothing matters once the JVM is exiting.
 pub(crate) fn in_jvm(work: impl FnOnce(Jvm) -> Result) -> Result {
     thread::enter(work).unwrap_or(Ok(()))
+}
+
+/// Zero if there is none, or no driver.
+pub fn current_context() -> usize {
+    driver::output(driver::cuCtxGetCurrent).unwrap_or_default().0
+}
+
+pub fn may_be_capturing(stream: usize) -> bool {
+    driver::is_capturing(Opaque(stream)).unwrap_or(true)
 }
 
 /// The body of a native that may end a module or a context.

@@ -6,11 +6,12 @@ use super::{Member, Place};
 use crate::args::value::{load_by_value, new_object};
 use crate::args::{
     Access, Count, Failed, Host, HostIn, HostOut, ObjectArg, Param, Pointer, Span, Succeeded,
-    Target, Timing, Value,
+    Target, Timing, Value, has_ended,
 };
 use crate::copy::{Ends, Placed, Takes};
 use crate::cuda::Opaque;
-use crate::error::Result;
+use crate::cuda::constants::CUDA_ERROR_INVALID_VALUE;
+use crate::error::{Failure, Result};
 use crate::jvm::{Class, Obj, Objects, Ref};
 use crate::launch::{Extra, KernelArgs};
 use crate::memory::{Plain, Scratch};
@@ -140,6 +141,10 @@ impl<'a> PointerFields<'a> {
         }
         let pointer = self.redeem(field);
         field.0 = 0;
+        // Java tests a call's own arguments, but cannot know which members of a struct count.
+        if pointer.as_ref().map_or(Ok(false), |(pointer, _)| has_ended(pointer.upcast()))? {
+            return Err(Failure::Status(CUDA_ERROR_INVALID_VALUE));
+        }
         pointer.map(|(pointer, at)| Host::take(at, pointer, access)).transpose()
     }
 

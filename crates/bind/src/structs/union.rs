@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug};
 
 use super::PointerFields;
+use crate::args::Meaning;
 use crate::args::{ObjectArg, Param, Succeeded, Timing, Value};
 use crate::error::{Exception, Failure, Result};
 use crate::jvm::{Class, Obj};
@@ -146,6 +147,7 @@ impl<'a, U: Union, const OUTPUT: bool> ObjectArg<'a> for Attribute<'a, U, OUTPUT
     type Known = ();
     type Rule = i32;
     type C = *mut U;
+    const MEANING: Meaning = if OUTPUT { Meaning::FILLED } else { Meaning::PLAIN };
 
     fn take(at: Param<'a>, object: Obj<'a, U::Class>, tag: i32) -> Result<Self> {
         const { assert!(!U::HAS_POINTERS) };

@@ -1,12 +1,9 @@
 package jcuda;
 
 import java.util.Locale;
-import jcuda.rs.loader.Loader;
+import jcuda.rs.internal.loader.Loader;
 
-/**
- * Loads native libraries for JCuda and its siblings. In jcuda-rs.jar it takes the place of the
- * published class of this name, whose public API it keeps.
- */
+/** Loads native libraries for JCuda and its siblings. */
 public final class LibUtils {
   /** An operating system. Its name in lower case is part of a library's name. */
   public enum OSType {

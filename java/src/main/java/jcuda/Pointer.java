@@ -10,17 +10,16 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
-import jcuda.rs.Addresses;
+import jcuda.rs.internal.calls.NativeAddresses;
 
 /**
- * A {@code void *}: an address, Java memory or a table of other objects, plus an offset. In
- * jcuda-rs.jar it takes the place of the published class of this name, whose views end at 2 GiB.
+ * A {@code void *}: an address, Java memory or a table of other objects, plus an offset.
  *
- * <p>It has that class's members and no more, so that no subclass can clash with it. {@link
- * Addresses} has the rest.
+ * <p>It has JCuda's members and no more, so that no subclass can clash with it. {@code
+ * jcuda.rs.Addresses} has the rest.
  */
 public class Pointer extends NativePointerObject {
-  // Natives read and write these by name, stock's too.
+  // Natives read and write these by name.
   long byteOffset;
   Buffer buffer;
   NativePointerObject[] pointers;
@@ -28,19 +27,23 @@ public class Pointer extends NativePointerObject {
   /** A null pointer, for a call to fill. */
   public Pointer() {}
 
+  /** Points at this address. */
   protected Pointer(long address) {
     super(address);
   }
 
+  /** Points where the other one does. */
   protected Pointer(Pointer other) {
     this(other, 0);
   }
 
+  /** Points this many bytes after the other one. */
   protected Pointer(Pointer other, long byteOffset) {
     super(other.getNativePointer());
     this.byteOffset = other.byteOffset + byteOffset;
     this.buffer = other.buffer;
     this.pointers = other.pointers;
+    this.life = other.life;
   }
 
   private Pointer(Buffer buffer, NativePointerObject[] pointers, long byteOffset) {
@@ -88,7 +91,8 @@ public class Pointer extends NativePointerObject {
    * Points at the start of a direct buffer, or of a heap buffer's whole array, whatever its
    * position.
    *
-   * @throws IllegalArgumentException if it is null, or on the heap with no accessible array
+   * @throws IllegalArgumentException if it is null, on the heap with no accessible array, or a
+   *     buffer of numbers in another byte order than the machine's
    */
   public static Pointer to(Buffer buffer) {
     return new Pointer(reachable(buffer), null, 0);
@@ -149,6 +153,7 @@ public class Pointer extends NativePointerObject {
    * @param byteOffset counted from the Pointer's base: {@link #withByteOffset} does not move it
    * @return null for device memory, for a table, and for an array of another type than byte
    * @throws IllegalArgumentException if the range is not within the memory, or has 2 GiB or more
+   * @throws IllegalStateException if the memory has been freed
    */
   public ByteBuffer getByteBuffer(long byteOffset, long byteSize) {
     ByteBuffer bytes = bufferBytes();
@@ -164,7 +169,7 @@ public class Pointer extends NativePointerObject {
           "Cannot view " + byteSize + " bytes at offset " + byteOffset + " of " + size + " bytes");
     }
     if (bytes == null || byteOffset + byteSize > bytes.capacity()) {
-      return Addresses.view(getNativePointer() + byteOffset, byteSize);
+      return NativeAddresses.view(getNativePointer() + byteOffset, byteSize);
     }
     bytes.limit((int) (byteOffset + byteSize)).position((int) byteOffset);
     return bytes.slice().order(ByteOrder.nativeOrder());
@@ -177,9 +182,10 @@ public class Pointer extends NativePointerObject {
       return bytes.order(ByteOrder.nativeOrder());
     }
     long size = Math.min(allocatedBytes(), Integer.MAX_VALUE);
-    return size == 0 ? null : Addresses.view(getNativePointer(), size);
+    return size == 0 ? null : NativeAddresses.view(getNativePointer(), size);
   }
 
+  /** Returns how far this is from the start of what it was made from. */
   protected long getByteOffset() {
     return byteOffset;
   }
@@ -197,11 +203,14 @@ public class Pointer extends NativePointerObject {
   }
 
   private ByteBuffer bufferBytes() {
+    if (life != null && life.hasEnded()) {
+      throw new IllegalStateException("getByteBuffer was called on memory that has been freed");
+    }
     return buffer instanceof ByteBuffer ? ((ByteBuffer) buffer).slice() : null;
   }
 
   private long allocatedBytes() {
-    return getNativePointer() == 0 ? 0 : Addresses.hostBytes(getNativePointer());
+    return getNativePointer() == 0 ? 0 : NativeAddresses.hostBytes(getNativePointer());
   }
 
   private static Buffer reachable(Buffer buffer) {
@@ -209,7 +218,35 @@ public class Pointer extends NativePointerObject {
       throw new IllegalArgumentException(
           "A Pointer needs a direct buffer or one with a writable array, but was given " + buffer);
     }
+    if (buffer.isDirect() && orderOf(buffer) != ByteOrder.nativeOrder()) {
+      throw new IllegalArgumentException(
+          "The GPU would misread the numbers in "
+              + buffer
+              + ", which are "
+              + orderOf(buffer)
+              + "; call order(ByteOrder.nativeOrder()) on the ByteBuffer before you make the view");
+    }
     return buffer;
+  }
+
+  /** A ByteBuffer is just bytes, whatever its order. */
+  private static ByteOrder orderOf(Buffer buffer) {
+    if (buffer instanceof FloatBuffer) {
+      return ((FloatBuffer) buffer).order();
+    }
+    if (buffer instanceof DoubleBuffer) {
+      return ((DoubleBuffer) buffer).order();
+    }
+    if (buffer instanceof IntBuffer) {
+      return ((IntBuffer) buffer).order();
+    }
+    if (buffer instanceof LongBuffer) {
+      return ((LongBuffer) buffer).order();
+    }
+    if (buffer instanceof ShortBuffer) {
+      return ((ShortBuffer) buffer).order();
+    }
+    return buffer instanceof CharBuffer ? ((CharBuffer) buffer).order() : ByteOrder.nativeOrder();
   }
 
   private static Pointer at(Buffer buffer, long byteOffset) {

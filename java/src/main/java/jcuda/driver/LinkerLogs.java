@@ -7,7 +7,7 @@ import static jcuda.driver.CUjit_option.CU_JIT_THREADS_PER_BLOCK;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import jcuda.NativePointerObject;
-import jcuda.rs.internal.Reasons;
+import jcuda.rs.internal.calls.Reasons;
 
 /** The error log of each linker, which CUDA takes when the linker is made and fills later. */
 final class LinkerLogs {

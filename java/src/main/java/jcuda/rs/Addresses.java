@@ -1,9 +1,9 @@
 package jcuda.rs;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
+import jcuda.rs.internal.calls.NativeAddresses;
 
 /**
  * From a Pointer to its address and back, for a struct that holds one or for another library.
@@ -17,10 +17,6 @@ import jcuda.driver.CUdeviceptr;
  * <p>An address keeps nothing alive: keep the allocation, or the direct buffer, while it is in use.
  */
 public final class Addresses {
-  static {
-    Natives.DRIVER.load();
-  }
-
   private Addresses() {}
 
   /**
@@ -29,17 +25,17 @@ public final class Addresses {
    * @throws IllegalArgumentException for an array or a table of Pointers, which has none
    */
   public static long of(Pointer pointer) {
-    return addressOfNative(pointer);
+    return NativeAddresses.of(pointer);
   }
 
   /** Returns a Pointer to the address, equal to the one that an allocation there would give. */
   public static Pointer pointer(long address) {
-    return pointing(new Pointer(), address);
+    return NativeAddresses.pointing(new Pointer(), address);
   }
 
   /** Does what {@link #pointer} does, for the driver API. */
   public static CUdeviceptr devicePointer(long address) {
-    return pointing(new CUdeviceptr(), address);
+    return NativeAddresses.pointing(new CUdeviceptr(), address);
   }
 
   /**
@@ -47,7 +43,7 @@ public final class Addresses {
    * for device memory, and for memory that CUDA has neither allocated nor registered.
    */
   public static long hostBytes(long address) {
-    return hostBytesNative(address);
+    return NativeAddresses.hostBytes(address);
   }
 
   /**
@@ -56,20 +52,6 @@ public final class Addresses {
    * @throws IllegalArgumentException if the size is above {@link #hostBytes}, or is 2 GiB or more
    */
   public static ByteBuffer view(long address, long size) {
-    ByteBuffer view = size == 0 ? ByteBuffer.allocateDirect(0) : viewNative(address, size);
-    return view.order(ByteOrder.nativeOrder());
+    return NativeAddresses.view(address, size);
   }
-
-  private static <P extends Pointer> P pointing(P pointer, long address) {
-    pointAtNative(pointer, address);
-    return pointer;
-  }
-
-  private static native long addressOfNative(Pointer pointer);
-
-  private static native int pointAtNative(Pointer pointer, long address);
-
-  private static native long hostBytesNative(long address);
-
-  private static native ByteBuffer viewNative(long address, long size);
 }

@@ -1,6 +1,6 @@
 package jcuda.rs;
 
-import static jcuda.driver.JCudaDriver.cuMemcpyAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemcpyAsync;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.nio.Buffer;

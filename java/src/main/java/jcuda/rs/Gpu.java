@@ -3,9 +3,9 @@ package jcuda.rs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
-import static jcuda.driver.JCudaDriver.cuDeviceGetName;
-import static jcuda.driver.JCudaDriver.cuInit;
+import static jcuda.rs.internal.calls.Driver.cuDeviceGetCount;
+import static jcuda.rs.internal.calls.Driver.cuDeviceGetName;
+import static jcuda.rs.internal.calls.Driver.cuInit;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.io.IOException;
@@ -17,10 +17,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import jcuda.CudaException;
+import jcuda.Internals;
 import jcuda.Pointer;
-import jcuda.driver.CUgreenCtx;
 import jcuda.driver.CUstream;
-import jcuda.driver.JCudaDriver;
 import jcuda.rs.internal.memory.Pool;
 import jcuda.rs.internal.work.Capture;
 import jcuda.rs.internal.work.Context;
@@ -84,12 +83,10 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     if (ordinal < 0 || ordinal >= count) {
       throw new CudaException("There is no GPU " + ordinal + ": CUDA sees " + count);
     }
-    try {
-      JCudaDriver.class.getMethod("cuGreenCtxDestroy", CUgreenCtx.class);
-    } catch (NoSuchMethodException published) {
+    if (!Internals.HAS_OWN_CLASSES) {
       throw new IllegalStateException(
-          "Another jar's JCudaDriver hides that of jcuda-rs.jar; remove org.jcuda:jcuda, or put it"
-              + " later on the class path");
+          "Another jar's JCuda classes hide those of jcuda-rs.jar; remove org.jcuda:jcuda, or put"
+              + " it later on the class path");
     }
     try {
       return new Gpu(Device.acquire(ordinal));

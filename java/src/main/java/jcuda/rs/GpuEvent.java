@@ -1,10 +1,10 @@
 package jcuda.rs;
 
 import static jcuda.driver.CUevent_flags.CU_EVENT_DEFAULT;
-import static jcuda.driver.JCudaDriver.cuEventCreate;
-import static jcuda.driver.JCudaDriver.cuEventDestroy;
-import static jcuda.driver.JCudaDriver.cuEventElapsedTime;
-import static jcuda.driver.JCudaDriver.cuEventRecord;
+import static jcuda.rs.internal.calls.Driver.cuEventCreate;
+import static jcuda.rs.internal.calls.Driver.cuEventDestroy;
+import static jcuda.rs.internal.calls.Driver.cuEventElapsedTime;
+import static jcuda.rs.internal.calls.Driver.cuEventRecord;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package jcuda.rs;
 
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
-import static jcuda.driver.JCudaDriver.cuStreamAddCallback;
-import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
+import static jcuda.rs.internal.calls.Driver.cuStreamAddCallback;
+import static jcuda.rs.internal.calls.Driver.cuStreamWaitEvent;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.Objects;

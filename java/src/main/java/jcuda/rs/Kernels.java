@@ -1,7 +1,7 @@
 package jcuda.rs;
 
-import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
-import static jcuda.driver.JCudaDriver.cuModuleUnload;
+import static jcuda.rs.internal.calls.Driver.cuDriverGetVersion;
+import static jcuda.rs.internal.calls.Driver.cuModuleUnload;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.ArrayList;

@@ -10,20 +10,20 @@ import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_REQUIRED_CLUST
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
-import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
-import static jcuda.driver.JCudaDriver.cuFuncSetAttribute;
-import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
-import static jcuda.driver.JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor;
+import static jcuda.rs.internal.calls.Driver.cuFuncGetAttribute;
+import static jcuda.rs.internal.calls.Driver.cuFuncSetAttribute;
+import static jcuda.rs.internal.calls.Driver.cuModuleGetFunction;
+import static jcuda.rs.internal.calls.Driver.cuOccupancyMaxActiveBlocksPerMultiprocessor;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import jcuda.CudaException;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
-import jcuda.rs.internal.Reasons;
 import jcuda.rs.internal.calls.Parameters;
+import jcuda.rs.internal.calls.Reasons;
 import jcuda.rs.internal.compile.CType;
 import jcuda.rs.internal.compile.Code;
 import jcuda.rs.internal.work.Context;
@@ -61,7 +61,7 @@ final class LoadedFunction {
       throw new CudaException(status, "CUDA_ERROR_NOT_FOUND: " + Reasons.ofLookup(status, symbol));
     }
     check(status);
-    address = KernelWords.valueOf(handle);
+    address = Internals.valueOf(handle);
     mostThreads = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     cluster = ownCluster();
     CType[] types = code.parameters(index, Parameters.sizesOf(address));

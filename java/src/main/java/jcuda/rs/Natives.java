@@ -2,7 +2,7 @@ package jcuda.rs;
 
 import java.util.Locale;
 import java.util.Optional;
-import jcuda.rs.loader.Library;
+import jcuda.rs.internal.loader.Library;
 
 /**
  * JCuda's four native libraries, and which build of each is loaded.

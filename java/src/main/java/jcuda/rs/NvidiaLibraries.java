@@ -3,7 +3,7 @@ package jcuda.rs;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Objects;
-import jcuda.rs.loader.Library;
+import jcuda.rs.internal.loader.Library;
 
 /**
  * Finds out whether one of NVIDIA's libraries is installed, before a call needs it.

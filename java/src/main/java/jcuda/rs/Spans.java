@@ -2,7 +2,7 @@ package jcuda.rs;
 
 import static jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_RANGE_SIZE;
 import static jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_RANGE_START_ADDR;
-import static jcuda.driver.JCudaDriver.cuPointerGetAttributes;
+import static jcuda.rs.internal.calls.Driver.cuPointerGetAttributes;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.function.Supplier;

@@ -1,11 +1,11 @@
 package jcuda.rs;
 
-import static jcuda.driver.JCudaDriver.cuMemcpyAsync;
-import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
-import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
-import static jcuda.driver.JCudaDriver.cuMemsetD16Async;
-import static jcuda.driver.JCudaDriver.cuMemsetD32Async;
-import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
+import static jcuda.rs.internal.calls.Driver.cuMemcpyAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemcpyDtoHAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemcpyHtoDAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemsetD16Async;
+import static jcuda.rs.internal.calls.Driver.cuMemsetD32Async;
+import static jcuda.rs.internal.calls.Driver.cuMemsetD8Async;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.function.Consumer;

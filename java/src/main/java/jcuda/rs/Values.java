@@ -1,7 +1,7 @@
 package jcuda.rs;
 
 import java.util.Locale;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
 
@@ -51,7 +51,7 @@ final class Values {
     } else if (value instanceof Pointer) {
       return Addresses.of((Pointer) value);
     } else if (value instanceof NativePointerObject) {
-      return KernelWords.valueOf((NativePointerObject) value);
+      return Internals.valueOf((NativePointerObject) value);
     }
     return Boolean.TRUE.equals(value) ? 1 : 0;
   }

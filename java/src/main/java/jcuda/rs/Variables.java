@@ -1,11 +1,11 @@
 package jcuda.rs;
 
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
-import static jcuda.driver.JCudaDriver.cuModuleGetGlobal;
+import static jcuda.rs.internal.calls.Driver.cuModuleGetGlobal;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUmodule;
 import jcuda.rs.internal.compile.CType;
@@ -63,7 +63,7 @@ final class Variables {
       return null;
     }
     Variable found =
-        new Variable(symbol, new Memory(context, KernelWords.valueOf(address), bytes[0], lifetime));
+        new Variable(symbol, new Memory(context, Internals.valueOf(address), bytes[0], lifetime));
     if (code.isConstant(symbol)) {
       found.modeOfLaunches = Mode.READ;
     }

@@ -1,6 +1,7 @@
 package jcudars.coverage;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.CallLog;
@@ -33,8 +33,11 @@ class CallCoverageTest {
   void everyNativeWasCalledByAPassingTestThatChecksValues() {
     assumeWholeSuiteRan(Backend.DOUBLE, Backend.NONE);
     Set<String> uncalled = new TreeSet<>();
-    Api.all().forEach(api -> uncalled.addAll(namesOf(api)));
-    List.of(CallLog.values()).forEach(log -> uncalled.removeAll(log.called()));
+    for (Api api : Api.all()) {
+      Set<String> names = namesOf(api);
+      List.of(CallLog.values()).forEach(log -> names.removeAll(log.called(api)));
+      uncalled.addAll(names);
+    }
     assertEquals(Set.of(), uncalled, uncalled.size() + " natives were never called");
   }
 
@@ -60,7 +63,7 @@ class CallCoverageTest {
   /** Leaves the names in target/coverage. */
   private static void assertReaches(Api api, CallLog log) throws IOException {
     Set<String> reached = namesOf(api);
-    reached.retainAll(log.called());
+    reached.retainAll(log.called(api));
     String name = api.key() + "." + log;
     Path folder = Files.createDirectories(Testbed.target().resolve("coverage"));
     Files.write(folder.resolve(name), reached);
@@ -69,14 +72,18 @@ class CallCoverageTest {
     try (InputStream in = CallCoverageTest.class.getResourceAsStream("floors.properties")) {
       floors.load(in);
     }
-    int floor = Integer.parseInt(floors.getProperty(name, "0"));
+    String listed = floors.getProperty(name);
+    assertNotNull(listed, "floors.properties needs a line for " + name);
+    assumeTrue(listed.matches("[1-9]\\d*"), listed);
+    int floor = Integer.parseInt(listed);
     assertTrue(reached.size() >= floor, name + " fell from " + floor + " to " + reached.size());
   }
 
   private static Set<String> namesOf(Api api) {
     Set<String> names = new TreeSet<>();
-    Stream.concat(api.nativeMethods().stream(), api.addedNatives().stream())
-        .forEach(m -> names.add(m.getDeclaringClass().getName() + "." + m.getName()));
+    api.ownNatives().forEach(method -> names.add(Api.callName(method.getName())));
+    // Every library has these, and only those that make handles or memory ask them.
+    names.removeAll(List.of("currentContext", "isCapturing"));
     return names;
   }
 

@@ -16,9 +16,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcuda.driver.JITOptions;
-import jcuda.nvjitlink.JNvJitLink;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 
 /**
  * A public method of JCuda, matched by position with the function in NVIDIA's CUDA 12 header.
@@ -31,44 +31,40 @@ public record Call(Method method, String symbol, List<Parameter> parameters) {
 
   /** For each native method, the public method of the same parameters. */
   public static List<Call> ofNatives(Api api) {
-    return ofPublicMethods(api).stream().filter(Call::hasOwnNative).toList();
+    Set<String> natives =
+        api.publishedNatives().stream()
+            .filter(each -> each.getName().endsWith("Native"))
+            .map(Api::signature)
+            .collect(Collectors.toSet());
+    return ofPublicMethods(api).stream()
+        .filter(call -> natives.contains(Api.signature(call.method)))
+        .toList();
   }
 
   /** The calls that only our own classes have, matched with the header of CUDA 13. */
   public static List<Call> ofAdded(Api api) {
     Map<String, List<String>> signatures = signatures(api == Api.DRIVER ? "newest" : "13");
-    Set<String> added =
-        api.addedNatives().stream().map(Method::toString).collect(Collectors.toSet());
-    Stream<Class<?>> types =
-        api == Api.NVRTC ? Stream.of(api.type(), JNvJitLink.class) : Stream.of(api.type());
-    return types
-        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-        .filter(method -> added.contains(method.toString()))
+    return api.addedCalls().stream()
         .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
-        .map(Call::wrapperOf)
         .map(method -> match(method, signatures.getOrDefault(method.getName(), List.of(""))))
         .toList();
   }
 
-  private static Method wrapperOf(Method method) {
-    try {
-      String name = method.getName().replaceAll("Native$", "");
-      return method.getDeclaringClass().getMethod(name, method.getParameterTypes());
-    } catch (NoSuchMethodException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  /** Where the recorder has no such function, the parameters are named argument0 and so on. */
+  /**
+   * All but the added calls. Where the recorder has no such function, the parameters are named
+   * argument0 and so on.
+   */
   public static List<Call> ofPublicMethods(Api api) {
     Map<String, List<String>> signatures = signatures(api == Api.DRIVER ? "" : "12");
     if (api == Api.RUNTIME && Child.runtimeVersion() == 13) {
       Map<String, List<String>> newer = signatures("13");
       signatures.forEach((name, words) -> words.set(0, newer.getOrDefault(name, words).get(0)));
     }
+    List<Method> added = Classes.inUse() == Classes.OWN ? api.addedCalls() : List.of();
     return Stream.of(api.type().getDeclaredMethods())
+        .filter(method -> !added.contains(method))
         .filter(method -> Modifier.isPublic(method.getModifiers()))
-        .filter(method -> !Modifier.isNative(method.getModifiers()))
+        .filter(method -> !method.getName().endsWith("Native"))
         .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
         .map(method -> match(method, signatures.getOrDefault(functionOf(method), List.of(""))))
         .toList();
@@ -80,15 +76,6 @@ public record Call(Method method, String symbol, List<Parameter> parameters) {
 
   boolean has(String parameter) {
     return parameters.stream().anyMatch(each -> each.name.equals(parameter));
-  }
-
-  private boolean hasOwnNative() {
-    try {
-      method.getDeclaringClass().getDeclaredMethod(name() + "Native", method.getParameterTypes());
-      return true;
-    } catch (NoSuchMethodException e) {
-      return false;
-    }
   }
 
   /** CUDA 13 has dropped the cudaThread calls, which were other names for cudaDevice calls. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.Outcome;
 import jcudars.harness.Testbed;
 import org.junit.jupiter.api.Test;
@@ -26,14 +27,20 @@ class DifferentialTest {
 
   @Test
   void driverCallsMatchStockAndTheHeader() throws IOException {
-    runOurs(Api.DRIVER, 12, runStock(Api.DRIVER));
+    Path stock = runStock(Api.DRIVER);
+    for (Classes classes : Classes.values()) {
+      runOurs(Api.DRIVER, 12, classes, stock);
+    }
   }
 
   @Test
   void runtimeCallsMatchTheHeadersAndGiveTheSameAnswersOn12And13() throws IOException {
     Path stock = runStock(Api.RUNTIME);
-    Map<String, Map<String, String>> on12 = Replay.read(runOurs(Api.RUNTIME, 12, stock));
-    Map<String, Map<String, String>> on13 = Replay.read(runOurs(Api.RUNTIME, 13, stock));
+    Map<String, Map<String, String>> on12 =
+        Replay.read(runOurs(Api.RUNTIME, 12, Classes.OWN, stock));
+    Map<String, Map<String, String>> on13 =
+        Replay.read(runOurs(Api.RUNTIME, 13, Classes.OWN, stock));
+    runOurs(Api.RUNTIME, 12, Classes.PUBLISHED, stock);
     assertEquals(12, removeVersion(on12) / 1000);
     assertEquals(13, removeVersion(on13) / 1000);
     assertEquals(on12.keySet(), on13.keySet());
@@ -65,11 +72,11 @@ class DifferentialTest {
     return run(Recorder.under(child.natives(Testbed.stock()).checker(false), 12), transcript);
   }
 
-  private Path runOurs(Api api, int runtime, Path stock) throws IOException {
-    Path transcript = folder.resolve("ours-" + runtime);
+  private Path runOurs(Api api, int runtime, Classes classes, Path stock) throws IOException {
+    Path transcript = folder.resolve(classes + "-" + runtime);
     Child child =
         Child.method(Replay.class, "check", api.name(), stock.toString(), transcript.toString());
-    return run(Recorder.under(child, runtime), transcript);
+    return run(Recorder.under(child.classes(classes), runtime), transcript);
   }
 
   private static Path run(Child child, Path transcript) throws IOException {

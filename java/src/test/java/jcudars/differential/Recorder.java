@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
-import jcudars.harness.Classes;
 import jcudars.harness.MathsLibrary;
 import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
@@ -61,10 +60,9 @@ public final class Recorder {
         .options(OPENS_BUFFERS);
   }
 
-  /** With our own classes, and the functions of CUDA 13's driver and runtime. */
+  /** With the functions of CUDA 13's driver and runtime. */
   public static Child underNewest(Child child) {
-    return under(child.classes(Classes.OWN), 13)
-        .driver(folder().resolve("newest").resolve(Platform.driverFile()));
+    return under(child, 13).driver(folder().resolve("newest").resolve(Platform.driverFile()));
   }
 
   /** The folder of the recording maths libraries of CUDA 12 or 13. */

@@ -60,7 +60,7 @@ final class Replay {
           }
         });
     // All natives but setLogLevel, which reaches no CUDA function.
-    assertEquals(api.nativeMethods().size() - 1, Call.ofNatives(api).size(), "natives called");
+    assertEquals(api.publishedNatives().size() - 1, Call.ofNatives(api).size(), "natives called");
     complaints.addAll(fromPlain.complaints());
     complaints.addAll(fromStock.complaints());
     assertNoComplaints(api.key() + "-" + Child.runtimeVersion());

@@ -8,11 +8,12 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jcuda.rs.internal.loader.Library;
 
 /** A library of natives that we ship, as the catalogue describes it. */
 public final class Api {
   private static final List<Api> ALL =
-      Catalogue.keysWith("natives").stream().map(Api::new).toList();
+      Library.all().stream().filter(each -> each.natives() != null).map(Api::new).toList();
 
   // Many tests are about one of these in particular.
   public static final Api DRIVER = valueOf("driver");
@@ -20,14 +21,21 @@ public final class Api {
   public static final Api NVRTC = valueOf("nvrtc");
   public static final Api NVPTX = valueOf("nvptx");
 
+  private final Library library;
   private final String key;
 
-  private Api(String key) {
-    this.key = key;
+  private Api(Library library) {
+    this.library = library;
+    this.key = library.key;
   }
 
   public static List<Api> all() {
     return ALL;
+  }
+
+  /** Those for which JCuda has a jar. */
+  public static List<Api> published() {
+    return ALL.stream().filter(api -> api.library.publishedJar() != null).toList();
   }
 
   public static List<Api> siblings() {
@@ -59,7 +67,7 @@ public final class Api {
   }
 
   public boolean isSibling() {
-    return Catalogue.list(key, "sibling").contains("true");
+    return library.publishedJar() != null && !library.isCore();
   }
 
   /** The class that loads it. */
@@ -67,27 +75,70 @@ public final class Api {
     return types().get(0);
   }
 
-  /** The published classes, not yet initialized, so their library need not be at hand. */
+  /** The public classes, not yet initialized, so their library need not be at hand. */
   public List<Class<?>> types() {
-    return Catalogue.list(key, "classes").stream().<Class<?>>map(Api::load).toList();
+    return library.classes().stream().<Class<?>>map(Classes.inUse()::inspect).toList();
   }
 
-  /** Those of the published classes. */
-  public List<Method> nativeMethods() {
-    return nativesOf(types().stream()).toList();
+  /** Those of JCuda's jar, if it has one. They can be called only if its classes are in use. */
+  public List<Method> publishedNatives() {
+    Stream<String> names =
+        library.publishedJar() == null ? Stream.of() : library.classes().stream();
+    return nativesOf(names.map(Classes.PUBLISHED::inspect)).toList();
   }
 
-  /** Those that only jcuda-rs.jar has. They serve for reflection, and cannot be called. */
-  public List<Method> addedNatives() {
-    List<String> replaced = isSibling() ? List.of() : Catalogue.list(key, "classes");
-    Set<String> published =
-        nativesOf(replaced.stream().map(Classes.PUBLISHED::inspect))
-            .map(Method::toString)
-            .collect(Collectors.toSet());
-    Stream<String> ours = Stream.concat(replaced.stream(), Catalogue.list(key, "own").stream());
-    return nativesOf(ours.map(Classes.OWN::inspect))
-        .filter(method -> !published.contains(method.toString()))
+  /** Those of our plain class, and of the further classes that the library serves. */
+  public List<Method> ownNatives() {
+    Stream<String> names = Stream.concat(Stream.of(plainName()), library.list("own").stream());
+    return nativesOf(names.map(Classes.OWN::inspect)).toList();
+  }
+
+  /** For each published native: itself, or with our classes the public method that replaces it. */
+  public List<Method> publishedCalls() {
+    boolean isPublished = Classes.inUse() == Classes.PUBLISHED;
+    return publishedNatives().stream()
+        .map(each -> isPublished ? each : replacementOf(each))
         .toList();
+  }
+
+  /** Our public methods that have a native, which JCuda lacks. */
+  public List<Method> addedCalls() {
+    Set<String> added = ownNatives().stream().map(Api::signature).collect(Collectors.toSet());
+    publishedNatives().forEach(each -> added.remove(signature(each)));
+    return types().stream()
+        .flatMap(type -> Stream.of(type.getMethods()))
+        .filter(method -> added.contains(signature(method)))
+        .toList();
+  }
+
+  /** The name of a native without "Native", which it shares with its public method. */
+  public static String callName(String method) {
+    return method.replace("Native", "");
+  }
+
+  /** The name and the parameters, by which methods of different classes and jars are matched. */
+  public static String signature(Method method) {
+    return callName(method.getName()) + List.of(method.getParameterTypes());
+  }
+
+  /** Whether its natives serve the class of this name, in either jar. */
+  public boolean serves(String name) {
+    return name.equals(plainName())
+        || library.classes().contains(name)
+        || library.list("own").contains(name);
+  }
+
+  private String plainName() {
+    return "jcuda.rs.internal.calls." + library.list("plain").get(0);
+  }
+
+  private Method replacementOf(Method published) {
+    Class<?> owner = Classes.OWN.inspect(published.getDeclaringClass().getName());
+    return Stream.of(owner, Classes.OWN.inspect(plainName()))
+        .flatMap(type -> Stream.of(type.getMethods()))
+        .filter(method -> signature(method).equals(signature(published)))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Stream<Method> nativesOf(Stream<Class<?>> types) {
@@ -97,11 +148,11 @@ public final class Api {
   }
 
   public Path jar() {
-    return Testbed.jar(Catalogue.list(key, "jar").get(0));
+    return Testbed.jar(library.publishedJar());
   }
 
   public String libraryFile() {
-    return Platform.nativesFile(Catalogue.list(key, "natives").get(0));
+    return Platform.nativesFile(library.natives());
   }
 
   /** The name of a system property that our library sets: version, path or library. */
@@ -112,13 +163,5 @@ public final class Api {
   @Override
   public String toString() {
     return name();
-  }
-
-  private static Class<?> load(String name) {
-    try {
-      return Class.forName(name, false, Api.class.getClassLoader());
-    } catch (ClassNotFoundException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The native methods that passing children have called in this run. The JVM links a native method
@@ -31,9 +32,12 @@ public enum CallLog {
     return recorded ? RECORDED : backend == Backend.GPU ? ON_GPU : WORKED;
   }
 
-  /** Each as {@code package.Class.method}. */
-  public Set<String> called() {
-    return Set.copyOf(called);
+  /** The names of the library's calls, through whichever classes they were made. */
+  public Set<String> called(Api api) {
+    return called.stream()
+        .filter(each -> api.serves(each.substring(0, each.lastIndexOf('.'))))
+        .map(each -> Api.callName(each.substring(each.lastIndexOf('.') + 1)))
+        .collect(Collectors.toSet());
   }
 
   void collectFrom(Path workingFolder) throws IOException {

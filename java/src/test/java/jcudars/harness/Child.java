@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +25,9 @@ import org.junit.platform.commons.JUnitException;
 import org.opentest4j.TestAbortedException;
 
 /**
- * Builds and runs a child JVM. Unless told otherwise it has our natives under the published jar,
- * the test doubles, the real NVRTC, the siblings' jars and the JNI checker. Its working folder is
- * fresh, and is also its {@code java.io.tmpdir}.
+ * Builds and runs a child JVM. Unless told otherwise it has our classes and natives, the test
+ * doubles, the real NVRTC and the JNI checker. Its working folder is fresh, and is also its {@code
+ * java.io.tmpdir}.
  */
 public final class Child {
   static final int TIMEOUT_SECONDS = 30;
@@ -44,9 +45,9 @@ public final class Child {
   private final List<Path> loaderPath = new ArrayList<>();
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
-  private Path jcudaJar = Testbed.locationOf(Api.DRIVER.type());
-  private Classes classes = Classes.PUBLISHED;
-  private List<Path> siblingJars = List.of();
+  private Classes classes = Classes.OWN;
+  private List<Path> chosenJars;
+  private boolean hasTestClasses;
   private List<Path> natives = List.of(Testbed.natives());
   private Backend backend = Backend.DOUBLE;
   private int runtimeVersion = 12;
@@ -151,19 +152,19 @@ public final class Child {
     return this;
   }
 
-  /** The folders of {@code java.library.path}. JCuda's own libraries are in the first. */
+  /** The folders of {@code java.library.path}. Stock's bring the published classes with them. */
   public Child natives(Path... folders) {
     natives = List.of(folders);
-    return this;
+    return natives.contains(Testbed.stock()) ? classes(Classes.PUBLISHED) : this;
   }
 
-  /** Replaces the published jar of JCuda 12.6.0. Null leaves it out. */
+  /** Takes all of JCuda from this jar. With null, only what {@link #classPath} adds is there. */
   public Child jcudaJar(Path jar) {
-    jcudaJar = jar;
+    chosenJars = Stream.ofNullable(jar).toList();
     return this;
   }
 
-  /** Ours come before the published jar, and take the natives from {@code java.library.path}. */
+  /** Either kind takes its natives from {@code java.library.path}. */
   public Child classes(Classes classes) {
     this.classes = classes;
     return this;
@@ -249,7 +250,7 @@ public final class Child {
     Stream.of(type, Child.class, Assertions.class, JUnitException.class, TestAbortedException.class)
         .map(Testbed::locationOf)
         .forEach(classPath::add);
-    siblingJars = Api.siblings().stream().map(Api::jar).distinct().toList();
+    hasTestClasses = true;
     return this;
   }
 
@@ -276,7 +277,7 @@ public final class Child {
     return outcome;
   }
 
-  private List<String> command(Path work) {
+  private List<String> command(Path work) throws IOException {
     List<String> command = new ArrayList<>(jdk.command());
     command.addAll(List.of("-ea", "-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
     command.add("-XX:-CreateCoredumpOnCrash");
@@ -294,20 +295,33 @@ public final class Child {
       command.add(CallLog.JVM_OPTION);
     }
     properties(work).forEach((name, value) -> command.add("-D" + name + "=" + value));
-    List<Path> entries =
-        Stream.of(
-                classes.overlay().stream(),
-                Stream.ofNullable(jcudaJar),
-                classPath.stream(),
-                siblingJars.stream())
-            .flatMap(paths -> paths)
-            .toList();
+    List<Path> entries = new ArrayList<>(chosenJars == null ? classes.classPath() : chosenJars);
+    entries.addAll(classPath);
+    if (hasTestClasses && (chosenJars != null || classes == Classes.PUBLISHED)) {
+      entries.add(catalogueAlone(work.resolveSibling("catalogue")));
+    }
     if (!entries.isEmpty()) {
       command.addAll(List.of("-cp", Platform.spell(entries)));
     }
     command.addAll(options);
     command.addAll(program);
     return command;
+  }
+
+  /** The harness reads the catalogue, and the natives must meet no other class of ours. */
+  private static Path catalogueAlone(Path folder) throws IOException {
+    String loader = "jcuda/rs/internal/loader/";
+    for (String name :
+        List.of(
+            loader + "Library.class",
+            loader + "Resources.class",
+            "jcuda/rs/libraries.properties")) {
+      Files.createDirectories(folder.resolve(name).getParent());
+      try (InputStream content = Child.class.getResourceAsStream("/" + name)) {
+        Files.copy(content, folder.resolve(name));
+      }
+    }
+    return folder;
   }
 
   private Map<String, String> properties(Path work) {

@@ -22,8 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 public @interface ChildTest {
   Backend[] on() default {Backend.DOUBLE, Backend.GPU};
 
-  /** The runner itself has the published ones, so field initializers must do without ours. */
-  Classes[] classes() default Classes.PUBLISHED;
+  Classes[] classes() default Classes.OWN;
 
   /** Major versions of the CUDA runtime. */
   int[] runtimes() default 12;

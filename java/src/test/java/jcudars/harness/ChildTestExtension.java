@@ -60,8 +60,8 @@ final class ChildTestExtension implements TestTemplateInvocationContextProvider 
     public String getDisplayName(int index) {
       String compiler = nvrtc == ANY ? "" : ", NVRTC " + nvrtc;
       String libraries = maths == ANY ? "" : ", maths " + maths;
-      String own = classes == Classes.OWN ? ", own classes" : "";
-      return backend + ", runtime " + runtime + compiler + libraries + own + ", " + jdk;
+      String published = classes == Classes.PUBLISHED ? ", published classes" : "";
+      return backend + ", runtime " + runtime + compiler + libraries + published + ", " + jdk;
     }
 
     @Override

@@ -4,30 +4,42 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import jcuda.rs.Natives;
+import jcuda.NativePointerObject;
 
-/** Whose JCudaDriver, JCuda, JNvrtc and structs a child JVM has. */
+/** Whose JCuda classes a child JVM has. */
 public enum Classes {
-  /** Those of JCuda's own jar, as in a program that has swapped only the natives. */
+  /** Those of JCuda's own jars, as in a program that has swapped only the natives. */
   PUBLISHED,
-  /** Those of jcuda-rs.jar, which have the newer calls. */
+  /** Those of jcuda-rs.jar. */
   OWN;
 
   private ClassLoader loader;
 
-  /** What comes before the published jar on the class path. */
-  List<Path> overlay() {
-    return this == OWN ? List.of(Testbed.locationOf(Natives.class)) : List.of();
+  /** Those of this JVM. */
+  public static Classes inUse() {
+    return NativePointerObject.class.getDeclaredFields().length == 1 ? PUBLISHED : OWN;
   }
 
-  /** A copy for reflection, which is never initialized, whichever classes this JVM itself has. */
+  /** Only the runner and children with our classes know where ours are. */
+  List<Path> classPath() {
+    if (this == OWN) {
+      return List.of(Testbed.locationOf(NativePointerObject.class));
+    }
+    return Api.published().stream().map(Api::jar).distinct().toList();
+  }
+
+  /** Not initialized, so its library need not be at hand. Only those in use can be called. */
   synchronized Class<?> inspect(String name) {
     try {
       if (loader == null) {
-        URL published = Api.DRIVER.jar().toUri().toURL();
-        URL first = this == OWN ? overlay().get(0).toUri().toURL() : published;
-        loader = new URLClassLoader(new URL[] {first, published}, null);
+        List<URL> urls = new ArrayList<>();
+        for (Path each : classPath()) {
+          urls.add(each.toUri().toURL());
+        }
+        ClassLoader own = Classes.class.getClassLoader();
+        loader = this == inUse() ? own : new URLClassLoader(urls.toArray(URL[]::new), null);
       }
       return Class.forName(name, false, loader);
     } catch (MalformedURLException | ClassNotFoundException e) {

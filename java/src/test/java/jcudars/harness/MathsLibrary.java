@@ -5,12 +5,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import jcuda.rs.internal.loader.Library;
 
 /** One of NVIDIA's libraries that a sibling calls, or that such a library needs. */
 public record MathsLibrary(String key) {
   public static List<MathsLibrary> all() {
-    return Catalogue.keysWith("linux").stream()
-        .filter(key -> Catalogue.list(key, "natives").isEmpty() || Api.valueOf(key).isSibling())
+    return Library.all().stream()
+        .filter(
+            each ->
+                each.title() != null
+                    && !each.isCore()
+                    && !each.list("comes_with").contains("driver"))
+        .map(each -> each.key)
         .map(MathsLibrary::new)
         .toList();
   }
@@ -22,7 +28,7 @@ public record MathsLibrary(String key) {
 
   /** Its file's name in CUDA 12 or 13. */
   public String file(int major) {
-    List<String> files = Catalogue.list(key, Platform.isWindows() ? "windows" : "linux");
+    List<String> files = Library.of(key).list(Platform.isWindows() ? "windows" : "linux");
     return files.get(major == 12 ? 0 : files.size() - 1);
   }
 

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import jcuda.NativePointerObject;
+import jcudars.harness.Api;
 import jcudars.harness.Child;
 import jcudars.harness.Classes;
 import jcudars.harness.Platform;
@@ -25,17 +26,31 @@ import org.junit.jupiter.api.Test;
 /** Our classes have all that the published ones have, so a compiled program links as before. */
 class PublishedApiTest {
   /** Each was a count of the other constants, and a newer constant now has its value. */
-  private static final String OUTDATED_COUNTS = ".* stringFor\\(.*\\) = \\w*(_MAX|Max|_NUM_\\w+)";
+  private static final String OUTDATED_COUNTS =
+      ".* stringFor\\(.*\\) = \\w*(_MAX|Max|_COUNTS|_NUM_\\w+)";
 
-  /** The published class has no name for these values, or the name of another. */
-  private static final List<String> MISNAMED =
+  /** Each starts a fact in which we differ on purpose, and which no program links to. */
+  private static final List<String> CHANGED =
       List.of(
+          // The published class has no name for these values, or the name of another.
           "jcuda.driver.CUjit_option stringFor(15) = INVALID",
           "jcuda.driver.CUjit_option stringFor(16) = INVALID",
+          "jcuda.driver.CUstreamBatchMemOpType stringFor(4) = INVALID",
+          "jcuda.driver.CUstreamBatchMemOpType stringFor(5) = INVALID",
+          "jcuda.driver.CUstreamBatchMemOpType stringFor(6) = INVALID",
           "jcuda.runtime.cudaDeviceAttr stringFor(122) = INVALID",
           "jcuda.runtime.cudaDeviceAttr stringFor(123) = INVALID",
           "jcuda.runtime.cudaDeviceAttr stringFor(124) = INVALID",
-          "jcuda.driver.CUdevice_attribute stringFor(35) = CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID");
+          "jcuda.jcublas.cublasGemmAlgo stringFor(115) = INVALID",
+          "jcuda.jcurand.curandRngType stringFor(161) = INVALID",
+          "jcuda.driver.CUdevice_attribute stringFor(35) = CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID",
+          // Ours give an unknown value as all the other classes do.
+          "jcuda.driver.CUoccupancy_flags stringFor(536870912)",
+          "jcuda.jcurand.curandDirectionVectorSet stringFor(536870912)",
+          "jcuda.jcurand.curandRngType stringFor(536870912)",
+          "jcuda.jcurand.curandStatus stringFor(536870912)",
+          // Its base class holds whether the plan has been destroyed.
+          "jcuda.jcufft.cufftHandle public class jcuda.jcufft.cufftHandle extends");
 
   @Test
   void everyPublishedMemberAndConstantStays() {
@@ -45,18 +60,21 @@ class PublishedApiTest {
     assertTrue(published.contains("jcuda.driver.JCudaDriver CUDA_VERSION = 12000"));
     assertTrue(ours.size() > published.size());
 
+    assertTrue(published.contains("jcuda.jcudnn.JCudnn CUDNN_DIM_MAX = 8"));
+
     published.removeAll(ours);
     published.removeIf(
         fact ->
             ours.contains(fact.replace("static final int jcuda", "static int jcuda"))
                 && fact.endsWith(")"));
-    published.removeIf(fact -> MISNAMED.stream().anyMatch(fact::startsWith));
+    published.removeIf(fact -> CHANGED.stream().anyMatch(fact::startsWith));
     published.removeIf(fact -> fact.matches(OUTDATED_COUNTS));
     assertEquals("", String.join("\n", published));
   }
 
   private static Set<String> factsOf(Classes classes) {
-    Child child = Child.main(Facts.class, Platform.spell(Jar.PUBLISHED)).classes(classes);
+    Stream<String> jars = Api.published().stream().map(api -> Platform.spell(api.jar())).distinct();
+    Child child = Child.main(Facts.class, jars.toArray(String[]::new)).classes(classes);
     return new TreeSet<>(child.checker(false).run().assertPassed().lines());
   }
 
@@ -65,10 +83,14 @@ class PublishedApiTest {
     private static final StringBuilder OUT = new StringBuilder();
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
-      try (ZipFile jar = new ZipFile(args[0])) {
-        for (String file : jar.stream().map(ZipEntry::getName).toList()) {
-          if (file.matches("[\\w/]+(\\$\\w+Type)?\\.class")) {
-            describe(Class.forName(file.replace(".class", "").replace('/', '.')));
+      // BufferUtils is the one class that is not public.
+      for (String path : args) {
+        try (ZipFile jar = new ZipFile(path)) {
+          for (String file : jar.stream().map(ZipEntry::getName).toList()) {
+            if (file.matches("[\\w/]+(\\$\\w+Type)?\\.class")
+                && !file.endsWith("/BufferUtils.class")) {
+              describe(Class.forName(file.replace(".class", "").replace('/', '.')));
+            }
           }
         }
       }
@@ -76,16 +98,13 @@ class PublishedApiTest {
     }
 
     private static void describe(Class<?> type) throws ReflectiveOperationException {
-      if (!Modifier.isPublic(type.getModifiers())) {
-        return;
-      }
       say(type, type.toGenericString() + " extends " + type.getSuperclass());
       Stream.of(type.getInterfaces()).forEach(each -> say(type, "implements " + each));
       Stream.<Member[]>of(
               type.getDeclaredConstructors(), type.getDeclaredMethods(), type.getDeclaredFields())
           .flatMap(Stream::of)
           .filter(Facts::isBoundTo)
-          .forEach(member -> say(type, member.toString()));
+          .forEach(member -> say(type, member.toString().replace("native ", "")));
       Object fresh = type.isInterface() ? null : freshInstance(type);
       for (Field field : type.getFields()) {
         if (fresh != null || Modifier.isStatic(field.getModifiers())) {
@@ -98,10 +117,8 @@ class PublishedApiTest {
       }
     }
 
-    /** Programs link to the public and protected members, and stock's natives to the native. */
     private static boolean isBoundTo(Member member) {
-      return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED | Modifier.NATIVE))
-          != 0;
+      return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0;
     }
 
     private static Object freshInstance(Class<?> type) throws ReflectiveOperationException {
@@ -127,7 +144,8 @@ class PublishedApiTest {
     /** A struct's own fields are told with its class. */
     private static String shown(Object value) {
       if (value == null || value instanceof Number || value instanceof NativePointerObject) {
-        return String.valueOf(value);
+        // Some published handles show their value in decimal.
+        return String.valueOf(value).replace("=0x", "=");
       }
       return value.getClass().isArray()
           ? Arrays.deepToString(new Object[] {value})

@@ -7,6 +7,8 @@ import static jcudars.driver.Gpu.onOwnThreads;
 import static jcudars.driver.Gpu.repeated;
 import static jcudars.driver.Gpu.scalar;
 import static jcudars.harness.Backend.DOUBLE;
+import static jcudars.harness.Classes.OWN;
+import static jcudars.harness.Classes.PUBLISHED;
 import static jcudars.harness.Statuses.assertRefused;
 import static jcudars.harness.Statuses.ok;
 import static jcudars.launch.Echo.bytesOf;
@@ -38,7 +40,7 @@ class ParameterBlocksTest {
     JavaWalk.load();
   }
 
-  @ChildTest
+  @ChildTest(classes = PUBLISHED)
   void aShortListNeverMeetsTheValuesOfALongerOne() {
     Echo echo = new Echo(4, 4, 4);
     Pointer uncommon = Pointer.to(new int[] {7, 8});
@@ -48,7 +50,7 @@ class ParameterBlocksTest {
     assertRefused(echo::run, "needs 4 entries");
   }
 
-  @ChildTest
+  @ChildTest(classes = {PUBLISHED, OWN})
   void listsAroundAFullBlockArrive() {
     // The kernel's first parameter takes a place too.
     for (int given = MOST_VALUES - 2; given <= MOST_VALUES + 1; given++) {
@@ -61,7 +63,7 @@ class ParameterBlocksTest {
     }
   }
 
-  @ChildTest(timeoutSeconds = 60)
+  @ChildTest(classes = PUBLISHED, timeoutSeconds = 60)
   void aThreadThatEndsPassesItsBlockOn() {
     Echo echo = new Echo(4, 4);
     Runnable launches =
@@ -80,7 +82,7 @@ class ParameterBlocksTest {
         "A new thread takes a vacant block");
   }
 
-  @ChildTest(on = DOUBLE, allJdks = false, timeoutSeconds = 120)
+  @ChildTest(classes = PUBLISHED, on = DOUBLE, allJdks = false, timeoutSeconds = 120)
   void threadsBeyondTheLastBlockStillLaunch() {
     int threads = MOST_BLOCKS + 4;
     Echo echo = new Echo(4);
@@ -104,7 +106,7 @@ class ParameterBlocksTest {
   }
 
   /** A real driver would need two devices for this. */
-  @ChildTest(on = DOUBLE)
+  @ChildTest(classes = PUBLISHED, on = DOUBLE)
   @SuppressWarnings("deprecation")
   void twoListsOfOneCallStayApart() {
     Echo first = new Echo(4);

@@ -21,7 +21,6 @@ import static jcuda.driver.JCudaDriver.cuGraphDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphExecNodeSetParams;
 import static jcuda.driver.JCudaDriver.cuGraphExecUpdate;
 import static jcuda.driver.JCudaDriver.cuGraphGetNodes;
-import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
 import static jcuda.driver.JCudaDriver.cuGraphInstantiateWithParams;
 import static jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static jcuda.driver.JCudaDriver.cuGraphNodeSetEnabled;
@@ -36,7 +35,6 @@ import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuUserObjectCreate;
 import static jcudars.harness.Statuses.assertResult;
 import static jcudars.harness.Statuses.assertThrowsSaying;
-import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
@@ -158,7 +156,6 @@ class GraphsTest extends Modern {
         CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE,
         cuGraphExecUpdate(executable, longer, new CUgraphNode(), result));
     assertEquals(info.result, result[0]);
-    ok(cuGraphInstantiate(new CUgraphExec(), longer, new CUgraphNode(), new byte[8], 8));
   }
 
   @OnGpu

@@ -51,7 +51,7 @@ final class Binding {
     Map<String, Signature> signatures = Signature.of(api);
     Rules rules = Rules.of(api);
     Map<String, Binding> byName = new TreeMap<>();
-    for (Method method : api.nativeMethods()) {
+    for (Method method : api.publishedCalls()) {
       Binding binding = new Binding(method, signatures, rules);
       byName.put(binding.name, binding);
     }

@@ -10,6 +10,7 @@ import java.util.function.UnaryOperator;
 import jcudars.differential.Recorder;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.Jdk;
 import jcudars.harness.Outcome;
 import jcudars.harness.Testbed;
@@ -37,7 +38,8 @@ class SiblingTest {
     Map<Topic, String> ours = run(api, "onOurs", 12, child -> child);
     Verdict verdict = new Verdict(api);
     verdict.faults(ours, Verb.UNLIKE_HEADER);
-    verdict.faults(run(api, "onceEach", 13, child -> child), Verb.UNLIKE_HEADER);
+    verdict.faults(
+        run(api, "onceEach", 13, child -> child.classes(Classes.PUBLISHED)), Verb.UNLIKE_HEADER);
     verdict.differences(ours, stock);
     verdict.assertNoComplaints("calls", CHOSEN_CALLS.isEmpty());
   }

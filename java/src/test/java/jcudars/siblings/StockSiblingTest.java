@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import jcudars.differential.Recorder;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -14,8 +15,9 @@ import org.junit.jupiter.api.io.TempDir;
 class StockSiblingTest {
   @Test
   void worksOverOurCore(@TempDir Path natives) throws IOException {
-    Child child = Recorder.under(Child.method(StockSiblingCalls.class, "all"), 12);
-    for (Api api : Api.all()) {
+    Child child =
+        Recorder.under(Child.method(StockSiblingCalls.class, "all").classes(Classes.PUBLISHED), 12);
+    for (Api api : Api.published()) {
       Path from = api.isSibling() ? Testbed.stock() : Testbed.natives();
       Files.createSymbolicLink(natives.resolve(api.libraryFile()), from.resolve(api.libraryFile()));
     }

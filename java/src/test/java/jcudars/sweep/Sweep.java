@@ -73,7 +73,7 @@ final class Sweep {
       }
     }
     assertTrue(faults.isEmpty(), () -> "\n" + String.join("\n", faults.values()) + "\n");
-    int least = added ? calls.size() : api.nativeMethods().size();
+    int least = added ? calls.size() : api.publishedNatives().size();
     int through = failing ? failures : successes;
     assertTrue(through > least, through + " calls got through, of over " + least);
   }
@@ -124,8 +124,7 @@ final class Sweep {
     Map<String, Object> found = new HashMap<>();
     own.forEach(entry -> findOverruns(entry, before, found));
     if (reply.thrown() != null) {
-      // The helper align is plain Java, and divides by its argument.
-      if (!Mutation.REFUSALS.contains(reply.thrown().getClass()) && !call.name().equals("align")) {
+      if (!Mutation.REFUSALS.contains(reply.thrown().getClass())) {
         found.put("threw", reply.thrown());
       } else if (mutations.stream().anyMatch(Mutation::isTable) && !own.isEmpty()) {
         changes.clear();
@@ -154,7 +153,7 @@ final class Sweep {
     for (Map<String, String> log : List.of(entry.given(), entry.written())) {
       log.forEach(
           (path, value) -> {
-            if (path.matches(PADDED)) {
+            if (log == entry.given() && path.matches(PADDED)) {
               return;
             }
             Memory memory = path.endsWith("*") ? java.memory(path) : null;

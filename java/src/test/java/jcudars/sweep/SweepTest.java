@@ -25,11 +25,14 @@ class SweepTest {
     "DRIVER, 12, failing",
     "RUNTIME, 13, succeeding",
     "RUNTIME, 12, failing",
+    "DRIVER, 12, published succeeding",
+    "RUNTIME, 12, published failing",
     "DRIVER, 13, added succeeding",
     "DRIVER, 13, added failing",
     "RUNTIME, 13, added succeeding",
     "RUNTIME, 13, added failing",
     "NVRTC, 13, added succeeding",
+    "NVJITLINK, 13, added succeeding",
     "NVRTC, 12, succeeding",
     "NVRTC, 12, failing",
     "NVPTX, 12, succeeding",
@@ -41,14 +44,10 @@ class SweepTest {
     Child child = Child.method(Sweep.class, "run", api.name(), pass, progress.toString());
     // The passes share out the JDKs, to keep the test quick.
     child.jdk(Jdk.all().get(pass.endsWith("failing") ? Jdk.all().size() - 1 : 0));
-    if (api == Api.NVRTC && version == 13) {
+    child.classes(pass.startsWith("published") ? Classes.PUBLISHED : Classes.OWN);
+    if (api.key().startsWith("nv") && version == 13) {
       // NVRTC 13 would use the recorder as a real driver.
-      child
-          .classes(Classes.OWN)
-          .on(Backend.NONE)
-          .nvrtc(13)
-          .maths(12)
-          .options(Recorder.OPENS_BUFFERS);
+      child.on(Backend.NONE).nvrtc(13).maths(12).options(Recorder.OPENS_BUFFERS);
     } else if (pass.startsWith("added")) {
       Recorder.underNewest(child);
     } else {

@@ -6,7 +6,7 @@ import java.util.Scanner;
 import jcuda.JCudaVersion;
 import jcuda.LibUtils;
 import jcuda.rs.Natives;
-import jcuda.rs.loader.Loader;
+import jcuda.rs.internal.loader.Loader;
 
 /** Checks whose classes this JVM gets. The first copy of LibUtils decides whose natives load. */
 final class ClassesCheck {

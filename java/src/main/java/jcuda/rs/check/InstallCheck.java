@@ -12,8 +12,8 @@ import jcuda.JCudaVersion;
 import jcuda.LibUtils;
 import jcuda.rs.Natives;
 import jcuda.rs.check.Finding.Status;
-import jcuda.rs.loader.Library;
-import jcuda.rs.loader.Loader;
+import jcuda.rs.internal.loader.Library;
+import jcuda.rs.internal.loader.Loader;
 
 /** Checks all that needs no CUDA: whose classes and whose natives this JVM gets. */
 final class InstallCheck {

@@ -8,9 +8,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import jcuda.rs.NvidiaLibraries;
 import jcuda.rs.check.Finding.Status;
-import jcuda.rs.loader.Library;
+import jcuda.rs.internal.loader.Library;
 
-/** Reports NVIDIA's other libraries. One fails only if a sibling on the class path calls it. */
+/**
+ * Reports NVIDIA's other libraries. One fails only if the class path has a published jar for it.
+ */
 final class MathsCheck {
   private final int driverVersion;
 
@@ -39,22 +41,28 @@ final class MathsCheck {
 
   private static List<Library> siblingsOnClassPath(Library library) {
     return Library.all().stream()
-        .filter(sibling -> sibling.isSibling() && sibling.calls().equals(library.key))
-        .filter(SiblingCheck::isOnClassPath)
+        .filter(sibling -> sibling.natives() != null && sibling.calls().equals(library.key))
+        .filter(SiblingCheck::hasPublishedJar)
         .collect(Collectors.toList());
   }
 
   private Finding used(Library library, List<Library> siblings) {
     Map<String, Object> natives = new LinkedHashMap<>();
+    Finding hidden = null;
     for (Library sibling : siblings) {
       Finding finding = SiblingCheck.run(sibling);
       if (finding.status != Status.OK) {
         return finding;
       }
       natives.put(sibling.natives(), sibling.published("path").get());
+      hidden = hidden != null ? hidden : SiblingCheck.hiding(sibling);
     }
     String users = " for " + String.join(" and ", natives.keySet());
-    return opened(library, users, Status.FAILED).with("natives", natives);
+    Finding opened = opened(library, users, Status.FAILED);
+    return (opened.status == Status.OK && hidden != null
+            ? hidden.with("path", opened.fields.get("path"))
+            : opened)
+        .with("natives", natives);
   }
 
   private Finding idle(Library library) {
@@ -62,8 +70,7 @@ final class MathsCheck {
     if (finding.fields.containsKey("path")) {
       return finding;
     }
-    String unused = library.isSibling() ? ", and no " + library.natives() + " to need it" : "";
-    return Finding.skipped("no usable " + library.title() + unused).with("reason", finding.detail);
+    return Finding.skipped("no usable " + library.title()).with("reason", finding.detail);
   }
 
   private Finding opened(Library library, String users, Status ifUnfit) {

@@ -4,14 +4,30 @@ import java.util.ArrayList;
 import java.util.List;
 import jcuda.JCudaVersion;
 import jcuda.rs.check.Finding.Status;
-import jcuda.rs.loader.Library;
+import jcuda.rs.internal.loader.Library;
 
-/** Checks that a sibling on the class path gets our natives, and that they fit its classes. */
+/** Checks that a sibling's published jar gets our natives, and that they fit its classes. */
 final class SiblingCheck {
   private SiblingCheck() {}
 
-  static boolean isOnClassPath(Library sibling) {
-    return !ClassPath.containersOfClass(sibling.classes().get(0)).isEmpty();
+  static boolean hasPublishedJar(Library sibling) {
+    return !ours().containsAll(ClassPath.containersOfClass(sibling.classes().get(0)));
+  }
+
+  /** Returns null if our classes come first. */
+  static Finding hiding(Library sibling) {
+    String name = sibling.classes().get(0);
+    String jar = ClassPath.containersOfClass(name).get(0);
+    if (ours().contains(jar)) {
+      return null;
+    }
+    String detail = jar + " hides our " + name + ", so its faults are not mended";
+    String fix = "remove that jar, whose classes are all in jcuda-rs.jar";
+    return Finding.warning("sibling-hides-ours", detail, fix).with("jar", jar);
+  }
+
+  private static List<String> ours() {
+    return ClassPath.containersOfClass(SiblingCheck.class.getName());
   }
 
   static Finding run(Library sibling) {

@@ -6,9 +6,8 @@ import static jcuda.driver.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.Pointer;
-import jcuda.rs.internal.Support;
 
 /**
  * One launch, written to native memory so that the native needs no JNI call. Take a block, fill it
@@ -142,7 +141,7 @@ public final class LaunchBlock {
    * false if they are too unusual.
    */
   public boolean setParameters(Pointer list) {
-    count = KernelWords.putParameters(list, USUAL_VALUES, memory, RECORDS);
+    count = Internals.putParameters(list, USUAL_VALUES, memory, RECORDS);
     end = RECORDS + count * WORD_RECORD;
     isUnchecked = true;
     return count >= 0;

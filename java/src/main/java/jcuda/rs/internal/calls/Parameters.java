@@ -1,7 +1,6 @@
 package jcuda.rs.internal.calls;
 
 import java.util.Arrays;
-import jcuda.rs.internal.Support;
 
 /** What the driver knows of a kernel's parameters. */
 public final class Parameters {

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Scanner;
 import java.util.stream.Stream;
 import jcuda.CudaException;
-import jcuda.rs.loader.Cache;
-import jcuda.rs.loader.RedistJars;
+import jcuda.rs.internal.loader.Cache;
+import jcuda.rs.internal.loader.RedistJars;
 
 /** Finds CUDA's headers for the NVRTC in use: those installed with it, or those within it. */
 public final class CudaHeaders {

@@ -25,8 +25,8 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32;
 import jcuda.rs.internal.Settings;
-import jcuda.rs.loader.Cache;
-import jcuda.rs.loader.RedistJars;
+import jcuda.rs.internal.loader.Cache;
+import jcuda.rs.internal.loader.RedistJars;
 
 /**
  * One entry of the disk cache. docs/kernels.md has the format.

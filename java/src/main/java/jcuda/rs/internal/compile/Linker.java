@@ -7,12 +7,6 @@ import static jcuda.driver.CUjitInputType.CU_JIT_INPUT_LIBRARY;
 import static jcuda.driver.CUjitInputType.CU_JIT_INPUT_OBJECT;
 import static jcuda.driver.CUjitInputType.CU_JIT_INPUT_PTX;
 import static jcuda.driver.CUjit_option.CU_JIT_ERROR_LOG_BUFFER;
-import static jcuda.driver.JCudaDriver.cuLinkAddData;
-import static jcuda.driver.JCudaDriver.cuLinkComplete;
-import static jcuda.driver.JCudaDriver.cuLinkCreate;
-import static jcuda.driver.JCudaDriver.cuLinkDestroy;
-import static jcuda.driver.JCudaDriver.cuModuleLoadData;
-import static jcuda.driver.JCudaDriver.cuModuleLoadDataJIT;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkAddData;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkComplete;
 import static jcuda.nvjitlink.JNvJitLink.nvJitLinkCreate;
@@ -26,6 +20,12 @@ import static jcuda.nvjitlink.nvJitLinkInputType.NVJITLINK_INPUT_FATBIN;
 import static jcuda.nvjitlink.nvJitLinkInputType.NVJITLINK_INPUT_LIBRARY;
 import static jcuda.nvjitlink.nvJitLinkInputType.NVJITLINK_INPUT_OBJECT;
 import static jcuda.nvjitlink.nvJitLinkInputType.NVJITLINK_INPUT_PTX;
+import static jcuda.rs.internal.calls.Driver.cuLinkAddData;
+import static jcuda.rs.internal.calls.Driver.cuLinkComplete;
+import static jcuda.rs.internal.calls.Driver.cuLinkCreate;
+import static jcuda.rs.internal.calls.Driver.cuLinkDestroy;
+import static jcuda.rs.internal.calls.Driver.cuModuleLoadData;
+import static jcuda.rs.internal.calls.Driver.cuModuleLoadDataJIT;
 
 import java.io.File;
 import java.io.IOException;
@@ -41,7 +41,8 @@ import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
 import jcuda.driver.JITOptions;
 import jcuda.nvjitlink.nvJitLinkHandle;
-import jcuda.rs.internal.Reasons;
+import jcuda.rs.internal.calls.Reasons;
+import jcuda.rs.internal.calls.Support;
 
 /** Loads code, and first links it if it is relocatable. */
 public final class Linker {
@@ -101,7 +102,7 @@ public final class Linker {
     if (status != CUresult.CUDA_SUCCESS) {
       throw new CudaException(
           status,
-          Reasons.exception(CUresult.stringFor(status), Reasons.ofCode(status, image))
+          Support.failure(status, CUresult.stringFor(status), Reasons.ofCode(status, image))
               .getMessage());
     }
   }

@@ -1,19 +1,19 @@
 package jcuda.rs.internal.compile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static jcuda.nvrtc.JNvrtc.nvrtcAddNameExpression;
-import static jcuda.nvrtc.JNvrtc.nvrtcCompileProgram;
-import static jcuda.nvrtc.JNvrtc.nvrtcCreateProgram;
-import static jcuda.nvrtc.JNvrtc.nvrtcDestroyProgram;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetCUBIN;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetCUBINSize;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetLoweredName;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetNumSupportedArchs;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetPTX;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetProgramLog;
-import static jcuda.nvrtc.JNvrtc.nvrtcGetSupportedArchs;
-import static jcuda.nvrtc.JNvrtc.nvrtcVersion;
 import static jcuda.nvrtc.nvrtcResult.NVRTC_SUCCESS;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcAddNameExpression;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcCompileProgram;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcCreateProgram;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcDestroyProgram;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetCUBIN;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetCUBINSize;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetLoweredName;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetNumSupportedArchs;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetPTX;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetProgramLog;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcGetSupportedArchs;
+import static jcuda.rs.internal.calls.Nvrtc.nvrtcVersion;
 
 import java.io.File;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import jcuda.CudaException;
 import jcuda.nvrtc.nvrtcProgram;
 import jcuda.nvrtc.nvrtcResult;
-import jcuda.rs.loader.Library;
+import jcuda.rs.internal.loader.Library;
 
 /** One run of NVRTC. */
 final class NvrtcRun {

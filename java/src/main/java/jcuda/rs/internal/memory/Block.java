@@ -1,6 +1,6 @@
 package jcuda.rs.internal.memory;
 
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.Pointer;
 import jcuda.rs.internal.work.History;
 
@@ -15,7 +15,7 @@ final class Block {
 
   Block(Pointer start, long bytes) {
     this.start = start;
-    this.address = KernelWords.valueOf(start);
+    this.address = Internals.valueOf(start);
     this.bytes = bytes;
   }
 }

@@ -7,16 +7,16 @@ import static jcuda.driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
 import static jcuda.driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT;
 import static jcuda.driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_USED_MEM_CURRENT;
 import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
-import static jcuda.driver.JCudaDriver.cuMemAlloc;
-import static jcuda.driver.JCudaDriver.cuMemAllocFromPoolAsync;
-import static jcuda.driver.JCudaDriver.cuMemFree;
-import static jcuda.driver.JCudaDriver.cuMemFreeAsync;
-import static jcuda.driver.JCudaDriver.cuMemPoolCreate;
-import static jcuda.driver.JCudaDriver.cuMemPoolDestroy;
-import static jcuda.driver.JCudaDriver.cuMemPoolGetAttribute;
-import static jcuda.driver.JCudaDriver.cuMemPoolSetAttribute;
-import static jcuda.driver.JCudaDriver.cuMemPoolTrimTo;
-import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static jcuda.rs.internal.calls.Driver.cuMemAlloc;
+import static jcuda.rs.internal.calls.Driver.cuMemAllocFromPoolAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemFree;
+import static jcuda.rs.internal.calls.Driver.cuMemFreeAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemPoolCreate;
+import static jcuda.rs.internal.calls.Driver.cuMemPoolDestroy;
+import static jcuda.rs.internal.calls.Driver.cuMemPoolGetAttribute;
+import static jcuda.rs.internal.calls.Driver.cuMemPoolSetAttribute;
+import static jcuda.rs.internal.calls.Driver.cuMemPoolTrimTo;
+import static jcuda.rs.internal.calls.Driver.cuStreamSynchronize;
 import static jcuda.rs.internal.work.Statuses.check;
 import static jcuda.rs.internal.work.Statuses.succeedsUnless;
 

@@ -1,7 +1,7 @@
 package jcuda.rs.internal.memory;
 
-import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
-import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
+import static jcuda.rs.internal.calls.Driver.cuMemcpyDtoHAsync;
+import static jcuda.rs.internal.calls.Driver.cuMemsetD8Async;
 
 import jcuda.CudaException;
 import jcuda.Pointer;

@@ -1,10 +1,10 @@
 package jcuda.rs.internal.memory;
 
 import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
-import static jcuda.driver.JCudaDriver.cuMemAllocHost;
-import static jcuda.driver.JCudaDriver.cuMemFree;
-import static jcuda.driver.JCudaDriver.cuMemFreeHost;
-import static jcuda.driver.JCudaDriver.cuMemGetInfo;
+import static jcuda.rs.internal.calls.Driver.cuMemAllocHost;
+import static jcuda.rs.internal.calls.Driver.cuMemFree;
+import static jcuda.rs.internal.calls.Driver.cuMemFreeHost;
+import static jcuda.rs.internal.calls.Driver.cuMemGetInfo;
 import static jcuda.rs.internal.work.Statuses.succeedsUnless;
 
 import java.util.concurrent.atomic.AtomicLong;

@@ -2,13 +2,13 @@ package jcuda.rs.internal.memory;
 
 import static jcuda.driver.CUipcMem_flags.CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS;
 import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
-import static jcuda.driver.JCudaDriver.cuIpcCloseMemHandle;
-import static jcuda.driver.JCudaDriver.cuIpcGetMemHandle;
-import static jcuda.driver.JCudaDriver.cuIpcOpenMemHandle;
-import static jcuda.driver.JCudaDriver.cuMemAlloc;
-import static jcuda.driver.JCudaDriver.cuMemFree;
-import static jcuda.driver.JCudaDriver.cuMemGetAddressRange;
-import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
+import static jcuda.rs.internal.calls.Driver.cuIpcCloseMemHandle;
+import static jcuda.rs.internal.calls.Driver.cuIpcGetMemHandle;
+import static jcuda.rs.internal.calls.Driver.cuIpcOpenMemHandle;
+import static jcuda.rs.internal.calls.Driver.cuMemAlloc;
+import static jcuda.rs.internal.calls.Driver.cuMemFree;
+import static jcuda.rs.internal.calls.Driver.cuMemGetAddressRange;
+import static jcuda.rs.internal.calls.Driver.cuMemsetD8Async;
 import static jcuda.rs.internal.work.Statuses.check;
 import static jcuda.rs.internal.work.Statuses.succeedsUnless;
 
@@ -17,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUipcMemHandle;
 import jcuda.rs.internal.work.Context;
@@ -47,7 +47,7 @@ public final class SharedMemory extends Memory {
       long bytes,
       byte[] handle,
       ToIntFunction<CUdeviceptr> free) {
-    super(context, KernelWords.valueOf(start) + offset, bytes, (Lifetime) null);
+    super(context, Internals.valueOf(start) + offset, bytes, (Lifetime) null);
     this.start = start;
     this.handle = handle;
     this.free = free;
@@ -124,7 +124,7 @@ public final class SharedMemory extends Memory {
   /** Returns the key with which another process opens it from this address on. */
   public byte[] keyOf(long at) {
     ByteBuffer key = ByteBuffer.allocate(KEY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    return key.put(handle).putLong(at - KernelWords.valueOf(start)).array();
+    return key.put(handle).putLong(at - Internals.valueOf(start)).array();
   }
 
   private void release() {

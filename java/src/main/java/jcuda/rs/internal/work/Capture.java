@@ -2,14 +2,14 @@ package jcuda.rs.internal.work;
 
 import static jcuda.driver.CUevent_flags.CU_EVENT_DISABLE_TIMING;
 import static jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED;
-import static jcuda.driver.JCudaDriver.cuEventCreate;
-import static jcuda.driver.JCudaDriver.cuEventDestroy;
-import static jcuda.driver.JCudaDriver.cuEventRecord;
-import static jcuda.driver.JCudaDriver.cuGraphDestroy;
-import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
-import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
-import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
-import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
+import static jcuda.rs.internal.calls.Driver.cuEventCreate;
+import static jcuda.rs.internal.calls.Driver.cuEventDestroy;
+import static jcuda.rs.internal.calls.Driver.cuEventRecord;
+import static jcuda.rs.internal.calls.Driver.cuGraphDestroy;
+import static jcuda.rs.internal.calls.Driver.cuGraphInstantiate;
+import static jcuda.rs.internal.calls.Driver.cuStreamBeginCapture;
+import static jcuda.rs.internal.calls.Driver.cuStreamEndCapture;
+import static jcuda.rs.internal.calls.Driver.cuStreamWaitEvent;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.HashMap;
@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import jcuda.CudaException;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
@@ -102,7 +102,7 @@ public final class Capture {
       }
       context.callRelaxed(() -> cuGraphInstantiate(executable, graph, 0));
     } finally {
-      if (KernelWords.valueOf(graph) != 0) {
+      if (Internals.valueOf(graph) != 0) {
         context.cleanUp(() -> cuGraphDestroy(graph));
       }
     }

@@ -1,9 +1,9 @@
 package jcuda.rs.internal.work;
 
-import static jcuda.driver.JCudaDriver.cuGraphRetainUserObject;
-import static jcuda.driver.JCudaDriver.cuStreamGetCaptureInfo;
-import static jcuda.driver.JCudaDriver.cuUserObjectCreate;
-import static jcuda.driver.JCudaDriver.cuUserObjectRelease;
+import static jcuda.rs.internal.calls.Driver.cuGraphRetainUserObject;
+import static jcuda.rs.internal.calls.Driver.cuStreamGetCaptureInfo;
+import static jcuda.rs.internal.calls.Driver.cuUserObjectCreate;
+import static jcuda.rs.internal.calls.Driver.cuUserObjectRelease;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.ArrayList;

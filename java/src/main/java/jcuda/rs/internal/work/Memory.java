@@ -1,6 +1,6 @@
 package jcuda.rs.internal.work;
 
-import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
+import static jcuda.rs.internal.calls.Driver.cuMemsetD8Async;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import jcuda.driver.CUdeviceptr;

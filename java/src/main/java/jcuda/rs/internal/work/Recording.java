@@ -1,7 +1,7 @@
 package jcuda.rs.internal.work;
 
-import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
-import static jcuda.driver.JCudaDriver.cuGraphLaunch;
+import static jcuda.rs.internal.calls.Driver.cuGraphExecDestroy;
+import static jcuda.rs.internal.calls.Driver.cuGraphLaunch;
 
 import java.util.Map;
 import java.util.Set;

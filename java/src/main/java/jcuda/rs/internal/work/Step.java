@@ -1,7 +1,7 @@
 package jcuda.rs.internal.work;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static jcuda.rs.internal.calls.Driver.cuStreamSynchronize;
 
 import java.util.ArrayList;
 import java.util.List;

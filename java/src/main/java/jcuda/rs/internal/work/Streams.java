@@ -1,7 +1,7 @@
 package jcuda.rs.internal.work;
 
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
-import static jcuda.driver.JCudaDriver.cuStreamCreate;
+import static jcuda.rs.internal.calls.Driver.cuStreamCreate;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.driver.CUstream;
 
 /**
@@ -48,7 +48,7 @@ public final class Streams {
 
   /** Returns a queue over other code's stream. It needs no closing. */
   public WorkQueue borrow(CUstream handle, Object tenant) {
-    long address = KernelWords.valueOf(handle);
+    long address = Internals.valueOf(handle);
     if (address == 0 || address == LEGACY) {
       return context.defaultQueue;
     }

@@ -1,6 +1,6 @@
 package jcuda.rs.internal.work;
 
-import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
+import static jcuda.rs.internal.calls.Driver.cuStreamWaitEvent;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package jcuda.rs.internal.work;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static jcuda.driver.JCudaDriver.cuCtxRecordEvent;
-import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
-import static jcuda.driver.JCudaDriver.cuEventRecord;
+import static jcuda.rs.internal.calls.Driver.cuCtxRecordEvent;
+import static jcuda.rs.internal.calls.Driver.cuCtxSynchronize;
+import static jcuda.rs.internal.calls.Driver.cuEventRecord;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.Set;

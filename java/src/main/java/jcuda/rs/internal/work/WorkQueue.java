@@ -1,14 +1,14 @@
 package jcuda.rs.internal.work;
 
 import static jcuda.driver.CUstreamCaptureStatus.CU_STREAM_CAPTURE_STATUS_NONE;
-import static jcuda.driver.JCudaDriver.cuEventRecord;
-import static jcuda.driver.JCudaDriver.cuStreamDestroy;
-import static jcuda.driver.JCudaDriver.cuStreamIsCapturing;
+import static jcuda.rs.internal.calls.Driver.cuEventRecord;
+import static jcuda.rs.internal.calls.Driver.cuStreamDestroy;
+import static jcuda.rs.internal.calls.Driver.cuStreamIsCapturing;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import jcuda.KernelWords;
+import jcuda.Internals;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 
@@ -49,9 +49,9 @@ public final class WorkQueue extends Timeline {
   private boolean isSealed;
 
   WorkQueue(Context context, CUstream handle, boolean isBorrowed) {
-    super(context, KernelWords.valueOf(handle) != PER_THREAD);
+    super(context, Internals.valueOf(handle) != PER_THREAD);
     this.handle = handle;
-    this.address = KernelWords.valueOf(handle);
+    this.address = Internals.valueOf(handle);
     this.isBorrowed = isBorrowed;
     this.isShared = isBorrowed;
   }
