@@ -208,6 +208,10 @@ impl<H: Holder> Bytes<H> {
         self.len
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
     pub fn elements(&self) -> ElementType {
         self.elements
     }

@@ -55,8 +55,17 @@ pub(super) fn forget_life(of: &Obj<NativePointerObject>) -> Result {
 /// Whether the one jar knows that what the object names has been freed.
 pub fn has_ended(object: &Obj<NativePointerObject>) -> Result<bool> {
     static HAS_ENDED: Method<Life, (), bool> = Method::new("hasEnded");
-    let life = if LIFE.exists(object.jvm()) { object.get(&LIFE)? } else { None };
-    life.map_or(Ok(false), |life| life.call(&HAS_ENDED, ()))
+    life_of(object)?.map_or(Ok(false), |life| life.call(&HAS_ENDED, ()))
+}
+
+/// For a Pointer that was made for a part of a Java array: where that part ends.
+pub(super) fn end_in_array(object: &Obj<NativePointerObject>) -> Result<usize> {
+    static END: Method<Life, (), i64> = Method::new("endInArray");
+    Ok(life_of(object)?.map_or(Ok(i64::MAX), |life| life.call(&END, ()))? as usize)
+}
+
+fn life_of<'a>(object: &Obj<'a, NativePointerObject>) -> Result<Option<Obj<'a, Life>>> {
+    if LIFE.exists(object.jvm()) { object.get(&LIFE) } else { Ok(None) }
 }
 
 /// Declares one-word C types, each with the Java class of the same name.

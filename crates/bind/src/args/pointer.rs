@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::handle::{NATIVE_POINTER, forget_life};
+use super::handle::{NATIVE_POINTER, end_in_array, forget_life};
 use super::{Handle, NativePointerObject, ObjectArg, Param, Succeeded};
 use crate::args::Meaning;
 use crate::error::Result;
@@ -108,7 +108,10 @@ impl<'a> Target<'a> {
         let native = pointer.get(&NATIVE_POINTER)?;
         let unbounded = Self::Address(native.wrapping_add(offset) as usize);
         let Some(buffer) = pointer.get(&BUFFER)? else { return Ok(unbounded) };
-        let bytes = buffer.bytes()?;
+        let mut bytes = buffer.bytes()?;
+        if bytes.address().is_none() {
+            bytes.truncate(end_in_array(pointer.upcast())?);
+        }
         let from_cuda = native != 0 && bytes.address() == Some(native as usize);
         if from_cuda && bytes.size() == CAPPED {
             return Ok(unbounded);

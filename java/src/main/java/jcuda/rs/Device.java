@@ -3,7 +3,6 @@ package jcuda.rs;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import jcuda.rs.internal.calls.Contexts;
 import jcuda.rs.internal.memory.Pool;
 import jcuda.rs.internal.work.Context;
 
@@ -30,7 +29,7 @@ final class Device {
 
   private Device(int ordinal, Slot slot) {
     this.slot = slot;
-    context = new Context(ordinal, Contexts::within);
+    context = new Context(ordinal);
     try {
       pool = new Pool(context);
     } catch (RuntimeException failure) {

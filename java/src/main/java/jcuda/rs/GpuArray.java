@@ -2,8 +2,11 @@ package jcuda.rs;
 
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import jcuda.Internals;
 import jcuda.driver.CUdeviceptr;
+import jcuda.rs.internal.calls.Life;
 import jcuda.rs.internal.memory.SharedMemory;
+import jcuda.rs.internal.work.Lifetime;
 import jcuda.rs.internal.work.Mode;
 
 /**
@@ -159,7 +162,24 @@ public abstract class GpuArray<H> implements AutoCloseable {
    */
   public final CUdeviceptr pointer() {
     span.expose();
-    return Addresses.devicePointer(span.address());
+    CUdeviceptr pointer = Addresses.devicePointer(span.address());
+    Internals.setLife(pointer, new AddressLife(span.memory.lifetime()));
+    return pointer;
+  }
+
+  /** Has JCuda's calls refuse the Pointer once its memory may be another array's. */
+  private static final class AddressLife extends Life {
+    private final Lifetime lifetime;
+
+    AddressLife(Lifetime lifetime) {
+      super(null);
+      this.lifetime = lifetime;
+    }
+
+    @Override
+    public boolean hasEnded() {
+      return super.hasEnded() || lifetime.isClosed();
+    }
   }
 
   /**

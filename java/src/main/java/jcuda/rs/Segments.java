@@ -1,7 +1,9 @@
 package jcuda.rs;
 
 import java.lang.foreign.MemorySegment;
+import jcuda.Internals;
 import jcuda.Pointer;
+import jcuda.rs.internal.calls.Life;
 
 /**
  * A {@code MemorySegment} as host memory, on Java 22 and later. It is a class of its own so that
@@ -44,14 +46,39 @@ public final class Segments {
   }
 
   /**
-   * Returns a Pointer to the segment for JCuda's calls, which is valid while its arena is open.
-   * Those check their sizes against it, unless it is native and has 2 GiB or more.
+   * Returns a Pointer to the segment for JCuda's calls, which refuse it once its arena is closed.
+   * They check their sizes against it, unless it is native and has 2 GiB or more.
    */
   public static Pointer pointer(MemorySegment segment) {
     if (!segment.scope().isAlive() || !segment.isAccessibleBy(Thread.currentThread())) {
       throw new IllegalStateException(
           "The segment's arena is closed, or confined to another thread");
     }
+    Pointer pointer = start(segment);
+    Internals.setLife(pointer, new SegmentLife(segment));
+    return pointer;
+  }
+
+  private static final class SegmentLife extends Life {
+    private final MemorySegment segment;
+
+    SegmentLife(MemorySegment segment) {
+      super(null);
+      this.segment = segment;
+    }
+
+    @Override
+    public boolean hasEnded() {
+      return super.hasEnded() || !segment.scope().isAlive();
+    }
+
+    @Override
+    public long endInArray() {
+      return segment.address() + segment.byteSize();
+    }
+  }
+
+  private static Pointer start(MemorySegment segment) {
     if (segment.isNative()) {
       boolean fitsBuffer = segment.byteSize() <= Integer.MAX_VALUE - 8;
       return fitsBuffer ? Pointer.to(segment.asByteBuffer()) : Addresses.pointer(segment.address());

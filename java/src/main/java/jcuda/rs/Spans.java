@@ -6,7 +6,9 @@ import static jcuda.rs.internal.calls.Driver.cuPointerGetAttributes;
 import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.function.Supplier;
+import jcuda.Internals;
 import jcuda.Pointer;
+import jcuda.rs.internal.calls.Life;
 import jcuda.rs.internal.memory.Allocation;
 import jcuda.rs.internal.memory.SharedMemory;
 import jcuda.rs.internal.work.Memory;
@@ -75,6 +77,10 @@ final class Spans {
 
   static Span borrow(Gpu gpu, Type type, Pointer start, long length) {
     long address = Addresses.of(start);
+    Life life = Internals.lifeOf(start);
+    if (life != null && life.hasEnded()) {
+      throw new IllegalStateException("Cannot borrow memory that is closed or freed");
+    }
     long bytes = type.bytesOf(length);
     Memory ours = gpu.context.exposedAt(address);
     long has =

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.jcublas.JCublas2;
 import jcuda.jcublas.cublasHandle;
@@ -95,8 +97,12 @@ class OtherCodeTest extends WithStreams {
     assertRefused(() -> gpu.borrowFloats(raw.pointer(), 5), "there are 16");
     view.fill(2);
     assertArrayEquals(new int[] {0, 1 << 30, 1 << 30, 1 << 30}, raw.toArray());
+    CUdeviceptr stale = raw.pointer();
     raw.close();
     assertClosed(() -> view.fill(1));
+    assertClosed(() -> gpu.borrowInts(stale, 1));
+    gpu.withContext(
+        () -> assertEquals(CUresult.CUDA_ERROR_INVALID_VALUE, cuMemsetD32Async(stale, 1, 1, null)));
   }
 
   @ApiTest

@@ -19,6 +19,11 @@ public class Life {
     return isOver || owner != null && owner.hasEnded();
   }
 
+  /** The natives ask a Pointer to a Java array at which byte they must stop. */
+  public long endInArray() {
+    return Long.MAX_VALUE;
+  }
+
   final boolean hasEndedWithItsOwner() {
     return !isOver && hasEnded();
   }

@@ -5,7 +5,9 @@ import static jcuda.driver.CUresult.CUDA_ERROR_CONTEXT_IS_DESTROYED;
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import static jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED;
+import static jcuda.rs.internal.calls.Driver.cuCtxGetCurrent;
 import static jcuda.rs.internal.calls.Driver.cuCtxGetId;
+import static jcuda.rs.internal.calls.Driver.cuCtxSetCurrent;
 import static jcuda.rs.internal.calls.Driver.cuDeviceGet;
 import static jcuda.rs.internal.calls.Driver.cuDeviceGetAttribute;
 import static jcuda.rs.internal.calls.Driver.cuDevicePrimaryCtxRelease;
@@ -34,6 +36,7 @@ import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
+import jcuda.rs.internal.calls.Contexts;
 import jcuda.rs.internal.calls.Resets;
 
 /** A device's primary context, which all Gpu objects of that device share. */
@@ -56,7 +59,6 @@ public final class Context {
   final ConcurrentNavigableMap<Long, Memory> exposed = new ConcurrentSkipListMap<>();
 
   final CUcontext handle = new CUcontext();
-  private final Entry entry;
   private final Queue<CUevent> idleEvents = new ConcurrentLinkedQueue<>();
 
   /** A reset keeps the handle, and changes this. */
@@ -67,14 +69,8 @@ public final class Context {
   /** The status that has ended the context, if any has. */
   private volatile int fault = CUDA_SUCCESS;
 
-  /** The native that runs a task with a context current, and returns a status. */
-  public interface Entry {
-    int within(long context, Runnable task);
-  }
-
   /** Retains the context until {@link #release}. */
-  public Context(int ordinal, Entry entry) {
-    this.entry = entry;
+  public Context(int ordinal) {
     this.ordinal = ordinal;
     int[] version = {0};
     check(cuDriverGetVersion(version));
@@ -144,7 +140,7 @@ public final class Context {
   public void run(Runnable task) {
     requireUsable();
     try {
-      check(entry.within(address, task));
+      check(Contexts.within(address, task));
     } catch (CudaException failure) {
       throw noted(failure);
     }
@@ -188,14 +184,26 @@ public final class Context {
   /** Runs the user's code with the context current. What that throws passes through. */
   public void lend(Runnable code) {
     requireUsable();
-    check(entry.within(address, code));
+    if (!Waits.isVirtualThread()) {
+      check(Contexts.within(address, code));
+      return;
+    }
+    // A native frame would keep the carrier while the code waits. The context follows the thread.
+    CUcontext own = new CUcontext();
+    check(cuCtxGetCurrent(own));
+    check(cuCtxSetCurrent(handle));
+    try {
+      code.run();
+    } finally {
+      cuCtxSetCurrent(own);
+    }
   }
 
   /** For the steps of a release, which fail only if the context has. Closing the Gpu says so. */
   public void cleanUp(Runnable steps) {
     try {
       if (!wasReset()) {
-        entry.within(address, steps);
+        Contexts.within(address, steps);
       }
     } catch (CudaException contextHasFailed) {
       // All that the context had goes with it.

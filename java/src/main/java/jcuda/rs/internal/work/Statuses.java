@@ -45,18 +45,11 @@ public final class Statuses {
 
   /** Whether the call succeeds. It is false for the one status, and throws for any other. */
   public static boolean succeedsUnless(int status, IntSupplier call) {
-    try {
-      int result = call.getAsInt();
-      if (result != status) {
-        check(result);
-      }
-      return result != status;
-    } catch (CudaException failure) {
-      if (failure.getStatus() == status) {
-        return false;
-      }
-      throw failure;
+    int result = call.getAsInt();
+    if (result != status) {
+      check(result);
     }
+    return result != status;
   }
 
   /** Whether the context can be used no more after this status. */
