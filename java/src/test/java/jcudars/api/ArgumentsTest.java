@@ -93,7 +93,7 @@ class ArgumentsTest extends WithGpu {
     assertEquals(-1, echoed(unsigned, -1).getInt(0));
     assertRefused(() -> echoed(unsigned, -1L), "does not fit an unsigned");
     assertRefused(() -> echoed(unsigned, 1L << 32), "does not fit");
-    assertEquals(1, echoed(echo(2, "enum S : short { A, B };"), 1).getShort(0));
+    assertEquals(-56, echoed(echo(1, "enum S : unsigned char { A = 200 };"), 200).get(0));
   }
 
   @SourceTest
@@ -156,9 +156,11 @@ class ArgumentsTest extends WithGpu {
         template <int *P> struct At { int x; };
         struct Own { int member; };
         __global__ void function(float (*)(float), int Own::*, float, float *) {}
+        __global__ void none(decltype(nullptr), char *__restrict__ *, float, float *) {}
         __global__ void address(At<&global> *, long long, float, float *) {}
         """;
     FloatArray floats = gpu.allocateFloats(1);
+    gpu.compile(source, "none").run(ONE, null, gpu.allocateLongs(1), 3f, floats);
     IntArray ints = gpu.allocateInts(1);
     for (Kernel kernel : gpu.compileAll(Source.of(source), "function", "address")) {
       kernel.run(ONE, null, 0L, 3f, floats);

@@ -43,7 +43,7 @@ class SourcesTest extends WithGpu {
     return () -> {
       Kernel kernel = gpu.compile(source, "k");
       assertEquals("k(double*)", kernel.toString());
-      assertFalse(kernel.log().contains("jcuda_"), kernel.log());
+      assertFalse(kernel.log().matches("(?s).*(jcuda_|/include/).*"), kernel.log());
       if (Backend.current() == Backend.GPU) {
         DoubleArray out = gpu.upload(new double[] {-1});
         kernel.run(Launch.grid(1).block(1), out);
@@ -118,6 +118,10 @@ class SourcesTest extends WithGpu {
                 + storing("seven()")),
         gives(
             5,
+            including("limits.h thrust/complex.h")
+                + storing("thrust::abs(thrust::complex<float>(3, 4))")),
+        gives(
+            5,
             including("complex cmath")
                 + "using namespace std;"
                 + storing("std::abs(complex<double>(3, 4))")),
@@ -136,6 +140,7 @@ class SourcesTest extends WithGpu {
   @SourceTest
   void theUsersOwnDefinitionsWin() {
     assertAll(
+        () -> assertEquals("&k(double*)", gpu.compile(storing("1"), "&k").toString()),
         gives(12, "#define F 12\n#define T 1\n#define A 2\n#define value 3\n" + storing("F")),
         gives(
             3,

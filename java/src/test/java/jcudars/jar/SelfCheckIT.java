@@ -117,6 +117,7 @@ class SelfCheckIT {
   void warnsOfAnNvrtcThatIsNewerWithinTheDriversMajorVersion() {
     String json = report(json().nvrtc(12).environment(DRIVER_VERSION, "12020"), 0);
     assertDiagnosis(json, "nvrtc", "warning", "driver-too-old");
+    assertSays(check(json, "kernel"), "\"status\":\"ok\"", "\"source\":\"nvrtc\"");
   }
 
   @ParameterizedTest

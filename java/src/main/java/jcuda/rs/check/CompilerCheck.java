@@ -22,12 +22,20 @@ final class CompilerCheck {
     this.gpuTargets = gpuTargets;
   }
 
-  /** Returns whether there is an NVRTC whose code may run here. */
-  boolean run(Report report) {
+  /** Returns the options with which NVRTC's code may run on the first GPU, or null if none do. */
+  String[] run(Report report) {
     boolean fits = report.add("nvrtc", nvrtc());
     report.add("headers", nvrtcVersion > 0 ? headers() : Finding.skipped("no NVRTC"));
     report.add("nvptx", ptxCompiler());
-    return fits && nvrtcVersion > 0;
+    if (!fits || nvrtcVersion == 0) {
+      return null;
+    }
+    // A driver takes a cubin from a newer NVRTC, but not PTX.
+    boolean needsCubin =
+        nvrtcVersion > driverVersion
+            && !gpuTargets.isEmpty()
+            && Arrays.stream(targets()).anyMatch(gpuTargets.get(0)::equals);
+    return needsCubin ? new String[] {"-arch=sm_" + gpuTargets.get(0)} : new String[0];
   }
 
   /** Its absence is a warning, since a program that brings its own PTX or cubins needs none. */
@@ -61,7 +69,7 @@ final class CompilerCheck {
     }
     if (driverVersion > 0 && nvrtcVersion > driverVersion) {
       String detail = newer + ", so its PTX may be too new to load";
-      String fix = "update the driver, compile to a cubin, or " + older;
+      String fix = "update the driver, compile to a cubin as Gpu.compile does, or " + older;
       return Finding.warning("driver-too-old", detail, fix);
     }
     for (int gpu : gpuTargets) {

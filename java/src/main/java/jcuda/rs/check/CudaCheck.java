@@ -22,8 +22,8 @@ final class CudaCheck {
     GpuCheck gpus = new GpuCheck();
     boolean hasGpu = report.add("gpus", hasDriver ? gpus.run() : Finding.skipped("no driver"));
     report.add("runtime", runtime(hasGpu));
-    boolean canCompile = new CompilerCheck(driverVersion, gpus.targets()).run(report);
-    report.add("kernel", hasGpu ? KernelCheck.run(canCompile) : Finding.skipped("no GPU"));
+    String[] options = new CompilerCheck(driverVersion, gpus.targets()).run(report);
+    report.add("kernel", hasGpu ? KernelCheck.run(options) : Finding.skipped("no GPU"));
     new MathsCheck(driverVersion).run(report);
   }
 

@@ -1,5 +1,6 @@
 package jcuda.rs.check;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.rs.check.CallFailed.check;
 
 import java.util.Arrays;
@@ -26,7 +27,9 @@ final class KernelCheck {
 
   private KernelCheck() {}
 
-  static Finding run(boolean hasNvrtc) {
+  /** Takes NVRTC's options, or null to do without it. */
+  static Finding run(String[] options) {
+    boolean hasNvrtc = options != null;
     String origin = hasNvrtc ? "compiled by NVRTC" : "from the PTX in this jar";
     float[] values = new float[LENGTH];
     float[] expected = new float[LENGTH];
@@ -35,8 +38,9 @@ final class KernelCheck {
       expected[i] = 2 * values[i];
     }
     try {
-      String ptx = hasNvrtc ? compile(resource("add.cu")) : resource("add.ptx");
-      if (!Arrays.equals(expected, doubleOnFirstGpu(ptx, values))) {
+      byte[] code =
+          hasNvrtc ? compile(resource("add.cu"), options) : resource("add.ptx").getBytes(UTF_8);
+      if (!Arrays.equals(expected, doubleOnFirstGpu(code, values))) {
         String fix = "look for hardware errors with nvidia-smi -q, or else report this as a bug";
         return Finding.failed("wrong-result", origin + ", it gave wrong sums on GPU 0", fix);
       }
@@ -56,40 +60,47 @@ final class KernelCheck {
     }
   }
 
-  private static String compile(String source) {
+  private static byte[] compile(String source, String[] options) {
     nvrtcProgram program = new nvrtcProgram();
     JNvrtc.nvrtcCreateProgram(program, source, "add.cu", 0, null, null);
     try {
       String[] text = {""};
-      int status = JNvrtc.nvrtcCompileProgram(program, 0, null);
+      int status = JNvrtc.nvrtcCompileProgram(program, options.length, options);
       if (status != nvrtcResult.NVRTC_SUCCESS) {
         JNvrtc.nvrtcGetProgramLog(program, text);
         throw new CudaException("NVRTC gave " + nvrtcResult.stringFor(status) + "\n" + text[0]);
       }
-      JNvrtc.nvrtcGetPTX(program, text);
-      return text[0];
+      if (options.length == 0) {
+        JNvrtc.nvrtcGetPTX(program, text);
+        return text[0].getBytes(UTF_8);
+      }
+      long[] size = {0};
+      JNvrtc.nvrtcGetCUBINSize(program, size);
+      byte[] cubin = new byte[(int) size[0]];
+      JNvrtc.nvrtcGetCUBIN(program, cubin);
+      return cubin;
     } finally {
       JNvrtc.nvrtcDestroyProgram(program);
     }
   }
 
-  private static float[] doubleOnFirstGpu(String ptx, float[] values) throws CallFailed {
+  private static float[] doubleOnFirstGpu(byte[] code, float[] values) throws CallFailed {
     CUdevice device = new CUdevice();
     CUcontext context = new CUcontext();
     check("cuDeviceGet", JCudaDriver.cuDeviceGet(device, 0));
     check("cuCtxCreate", JCudaDriver.cuCtxCreate(context, 0, device));
     try {
-      return addToItself(load(ptx), values);
+      return addToItself(load(code), values);
     } finally {
       // The module and the memory go with it.
       JCudaDriver.cuCtxDestroy(context);
     }
   }
 
-  private static CUfunction load(String ptx) throws CallFailed {
+  private static CUfunction load(byte[] code) throws CallFailed {
     CUmodule module = new CUmodule();
     CUfunction add = new CUfunction();
-    check("cuModuleLoadData", JCudaDriver.cuModuleLoadData(module, ptx));
+    check("cuModuleLoadData", JCudaDriver.cuModuleLoadData(module, code));
     check("cuModuleGetFunction", JCudaDriver.cuModuleGetFunction(add, module, "add"));
     return add;
   }

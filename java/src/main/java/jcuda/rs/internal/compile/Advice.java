@@ -17,7 +17,11 @@ final class Advice {
         first.says("JIT mode")
             || first.says("open source file")
             || first.says("\"std\" has no member");
-    if (!isOfTheHost || first.positions.size() != 1 || isUsers(first, unit) || unit.isLeftToNvrtc) {
+    if (!isOfTheHost
+        || lacksCudaHeader(first)
+        || first.positions.size() != 1
+        || isUsers(first, unit)
+        || unit.isLeftToNvrtc) {
       return null;
     }
     List<String> suspects = new ArrayList<>(unit.foreign);
@@ -29,6 +33,11 @@ final class Advice {
             + ">, which needs a host compiler; leave its #include out, or "
             + GUARD
             + ".";
+  }
+
+  private static boolean lacksCudaHeader(Diagnostic error) {
+    return error.heading.matches(
+        ".*open source file \"((crt|nv|cub|cuda|thrust)/.*|curand_.*|mma.h)\".*");
   }
 
   private static boolean isUsers(Diagnostic error, Unit unit) {
@@ -43,7 +52,12 @@ final class Advice {
           "The GPU's code uses host code that cannot run on the GPU; the first errors are there.");
     }
     for (Diagnostic error : errors) {
-      if (error.says("open source file") && isUsers(error, unit)) {
+      if (lacksCudaHeader(error)) {
+        advice.add(
+            "That header of CUDA's is not installed with this NVRTC; install the toolkit, or"
+                + " NVIDIA's package that has it, and name its folder with Source.includeFolder if"
+                + " NVRTC is from elsewhere.");
+      } else if (error.says("open source file") && isUsers(error, unit)) {
         advice.add(
             "If only host code needs that header, leave its #include out, or " + GUARD + ".");
       } else if (error.says("JIT mode")) {

@@ -19,7 +19,7 @@ public final class CType {
     ARRAY,
     /** A struct, a union or void. */
     NAMED,
-    /** An integer in PTX, which stands for pointers and bools too. */
+    /** An integer of either sign: an enum, or what PTX has for integers, pointers and bools. */
     WORD,
     /** Only a size can be known. */
     UNKNOWN
@@ -96,6 +96,10 @@ public final class CType {
     return struct;
   }
 
+  static Kind ofEnum(long size) {
+    return size < 8 ? Kind.WORD : Kind.SIGNED;
+  }
+
   public static CType unknown(long size) {
     return of(Kind.UNKNOWN, size == 0 ? "?" : size + "-byte value", size);
   }
@@ -127,7 +131,10 @@ public final class CType {
 
   /** This type under the names of the other, which describes the same one. */
   CType namedAs(CType other) {
-    CType inner = target == null || other.target == null ? target : target.namedAs(other.target);
+    CType inner =
+        target == null
+            ? other.target
+            : other.target == null ? target : target.namedAs(other.target);
     CType type =
         with(
             other.kind == Kind.NAMED || kind != Kind.NAMED ? kind : other.kind,

@@ -175,6 +175,9 @@ final class Compiler {
   }
 
   private Compiled compiled(NvrtcRun run, List<Diagnostic> log) {
+    if (run.code.length == 0) {
+      throw failure(unit.program.name + " gives no code that can be loaded, as with -dlto", "");
+    }
     List<Compiled.Entry> entries = new ArrayList<>();
     int each = run.symbols.size() / Math.max(1, job.names.size());
     for (String name : job.names) {
@@ -208,9 +211,20 @@ final class Compiler {
     return log.stream()
         .filter(each -> !each.file().startsWith(Prelude.FILE) || each.positions.size() > 1)
         .filter(each -> !isOurs(each))
+        .filter(each -> each.isError || !isWithinCuda(each))
         .map(each -> each.text.replace(NvrtcRun.FILE_IN_NO_FOLDER, unit.program.name))
         .map(text -> text.replaceAll(Prelude.FILE + "( [\\w:]+)?", "<built in>"))
         .collect(Collectors.joining("\n\n"));
+  }
+
+  /** nvcc too keeps quiet about its own headers. */
+  private boolean isWithinCuda(Diagnostic warning) {
+    return cudaFolders != null
+        && !warning.positions.isEmpty()
+        && warning.positions.stream()
+            .allMatch(
+                at ->
+                    cudaFolders.stream().anyMatch(folder -> at.file.startsWith(folder.toString())));
   }
 
   private CompileFailure explained(List<Diagnostic> log, List<Diagnostic> errors) {

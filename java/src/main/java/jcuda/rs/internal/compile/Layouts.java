@@ -224,7 +224,7 @@ final class Layouts {
                 : encoding == 4 ? Kind.REAL : encoding >= 7 ? Kind.UNSIGNED : Kind.SIGNED;
         return size > 8 ? CType.unknown(size) : CType.of(kind, entry.name(), size);
       case ENUM:
-        return CType.of(Kind.SIGNED, entry.name(), size);
+        return CType.of(CType.ofEnum(size), Mangling.nameOf(entry.name()), size);
       case POINTER:
       case REFERENCE:
         return typeOf(entry, depth).pointer();

@@ -22,7 +22,9 @@ enum Lookup {
     return "decltype(__jcuda_kernel(" + name + "))::__type";
   }
 
-  List<String> expressionsFor(String name) {
+  List<String> expressionsFor(String written) {
+    // NVRTC's manual writes a kernel's name as its address.
+    String name = written.replaceFirst("^\\s*&", "");
     String type = this == AMONG_OVERLOADS ? typeOf(name) : "decltype(" + name + ")";
     String named = Mangling.PROBE + "<" + type + ">";
     String measured = Mangling.PROBE + "<__jcuda_measured<" + type + ">::__type>";

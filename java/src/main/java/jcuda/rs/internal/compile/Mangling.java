@@ -181,7 +181,9 @@ final class Mangling {
     boolean isEnum = facts.get(2).toString().equals("1");
     return CType.named(isEnum ? "enum" : "struct")
         .measured(
-            isEnum ? Kind.SIGNED : Kind.NAMED, size, Integer.parseInt(facts.get(1).toString()));
+            isEnum ? CType.ofEnum(size) : Kind.NAMED,
+            size,
+            Integer.parseInt(facts.get(1).toString()));
   }
 
   /** The arguments of a template or the parameters of a function, up to their end. */

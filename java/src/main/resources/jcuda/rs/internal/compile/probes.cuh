@@ -19,7 +19,7 @@ __JCUDA_KEEP(void) __JCUDA_KEEP(bool) __JCUDA_KEEP(float) __JCUDA_KEEP(double)
 __JCUDA_KEEP(char) __JCUDA_KEEP(signed char) __JCUDA_KEEP(unsigned char)
 __JCUDA_KEEP(short) __JCUDA_KEEP(unsigned short) __JCUDA_KEEP(int) __JCUDA_KEEP(unsigned)
 __JCUDA_KEEP(long) __JCUDA_KEEP(unsigned long) __JCUDA_KEEP(long long) __JCUDA_KEEP(unsigned long long)
-template <class __F> struct __jcuda_measured { typedef void __type; };
+template <class __F> struct __jcuda_measured;
 template <class... __A> struct __jcuda_measured<void(__A...)> { typedef void __type(typename __jcuda_plain<__A>::__type...); };
 
 template <int __index, class __F> struct __jcuda_parameter;
