@@ -36,7 +36,7 @@ public final class Kernel implements AutoCloseable {
   private final Lifetime lifetime;
 
   /** A kernel's name and end, for its lifetime, which must not refer to the kernel. */
-  private static final class End implements Runnable, Supplier<String> {
+  static final class End implements Runnable, Supplier<String> {
     private final LoadedCode code;
     private final String name;
 

@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import jcuda.driver.CUmodule;
 import jcuda.rs.internal.Settings;
 import jcuda.rs.internal.compile.Code;
@@ -44,6 +45,24 @@ final class Kernels {
 
   /** The kernels whose handle other code has. They must not be collected. */
   private final Set<Kernel> handedOut = ConcurrentHashMap.newKeySet();
+
+  /** Unlike a lambda, a class can be loaded ahead by {@link WarmUp}. */
+  final class Loading implements Supplier<LoadedCode> {
+    private final Code code;
+    private final List<String> names;
+    private final Object owner;
+
+    Loading(Code code, List<String> names, Object owner) {
+      this.code = code;
+      this.names = names;
+      this.owner = owner;
+    }
+
+    @Override
+    public LoadedCode get() {
+      return new LoadedCode(gpu.context, code, names, lifetime, owner, ended);
+    }
+  }
 
   Kernels(Gpu gpu) {
     this.gpu = gpu;
@@ -107,9 +126,7 @@ final class Kernels {
     try {
       Lifetime.closeAbandoned();
       unloadEnded();
-      loaded =
-          gpu.context.relaxed(
-              () -> new LoadedCode(gpu.context, code, names, lifetime, owner, ended));
+      loaded = gpu.context.relaxed(new Loading(code, names, owner));
     } finally {
       lifetime.drop();
     }

@@ -31,6 +31,8 @@ final class WarmUp extends Thread {
       Objects.hash(
           Source.class,
           Kernel.class,
+          Kernel.End.class,
+          Kernels.Loading.class,
           LoadedCode.class,
           LoadedFunction.class,
           Variables.class,

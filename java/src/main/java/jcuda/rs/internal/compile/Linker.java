@@ -31,10 +31,8 @@ import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import jcuda.CudaException;
 import jcuda.Pointer;
 import jcuda.driver.CUlinkState;
 import jcuda.driver.CUmodule;
@@ -100,10 +98,7 @@ public final class Linker {
   private static void load(CUmodule module, byte[] image) {
     int status = cuModuleLoadData(module, image);
     if (status != CUresult.CUDA_SUCCESS) {
-      throw new CudaException(
-          status,
-          Support.failure(status, CUresult.stringFor(status), Reasons.ofCode(status, image))
-              .getMessage());
+      throw Support.failure(status, CUresult.stringFor(status), Reasons.ofCode(status, image));
     }
   }
 
@@ -155,27 +150,32 @@ public final class Linker {
   }
 
   private void loadWithDriver(CUmodule module) {
+    if (code.results.get(0).nvrtcVersion > code.jobs.get(0).target.driverVersion) {
+      advice +=
+          "\n"
+              + "NVRTC is newer than the driver, whose linker may refuse its code; install the"
+              + " nvJitLink of NVRTC's version, as from the Python package nvidia-nvjitlink.";
+    }
     JITOptions options = new JITOptions();
     Reasons.addErrorLog(options);
     Supplier<String> log = () -> options.getString(CU_JIT_ERROR_LOG_BUFFER);
     CUlinkState state = new CUlinkState();
-    step(() -> cuLinkCreate(options, state), log);
+    step(cuLinkCreate(options, state), log);
     try {
       for (byte[] input : inputs) {
         step(
-            () ->
-                cuLinkAddData(
-                    state,
-                    Format.of(input).forDriver,
-                    Pointer.to(input),
-                    input.length,
-                    nameOf(input),
-                    new JITOptions()),
+            cuLinkAddData(
+                state,
+                Format.of(input).forDriver,
+                Pointer.to(input),
+                input.length,
+                nameOf(input),
+                new JITOptions()),
             log);
       }
       Pointer image = new Pointer();
-      step(() -> cuLinkComplete(state, image, new long[1]), log);
-      step(() -> cuModuleLoadDataJIT(module, image, options), log);
+      step(cuLinkComplete(state, image, new long[1]), log);
+      step(cuModuleLoadDataJIT(module, image, options), log);
     } finally {
       cuLinkDestroy(state);
     }
@@ -190,9 +190,7 @@ public final class Linker {
               ? "-arch=" + option.substring(option.indexOf("sm_"))
               : options[0];
     }
-    step(
-        () -> nvJitLinkCreate(linker, options.length, options),
-        () -> "nvJitLink refuses " + options[0]);
+    step(nvJitLinkCreate(linker, options.length, options), () -> "nvJitLink refuses " + options[0]);
     try {
       Supplier<String> log =
           () -> {
@@ -202,20 +200,19 @@ public final class Linker {
           };
       for (byte[] input : inputs) {
         step(
-            () ->
-                nvJitLinkAddData(
-                    linker,
-                    Format.of(input).forLibrary,
-                    Pointer.to(input),
-                    input.length,
-                    nameOf(input)),
+            nvJitLinkAddData(
+                linker,
+                Format.of(input).forLibrary,
+                Pointer.to(input),
+                input.length,
+                nameOf(input)),
             log);
       }
       long[] size = {0};
-      step(() -> nvJitLinkComplete(linker), log);
-      step(() -> nvJitLinkGetLinkedCubinSize(linker, size), log);
+      step(nvJitLinkComplete(linker), log);
+      step(nvJitLinkGetLinkedCubinSize(linker, size), log);
       byte[] cubin = new byte[Math.toIntExact(size[0])];
-      step(() -> nvJitLinkGetLinkedCubin(linker, cubin), log);
+      step(nvJitLinkGetLinkedCubin(linker, cubin), log);
       return cubin;
     } finally {
       nvJitLinkDestroy(linker);
@@ -229,13 +226,7 @@ public final class Linker {
         : "file " + (index - code.jobs.size() + 1);
   }
 
-  private void step(IntSupplier call, Supplier<String> log) {
-    int status;
-    try {
-      status = call.getAsInt();
-    } catch (CudaException failure) {
-      status = failure.getStatus();
-    }
+  private void step(int status, Supplier<String> log) {
     if (status != 0) {
       String text = String.valueOf(log.get()).trim();
       throw new CompileFailure(

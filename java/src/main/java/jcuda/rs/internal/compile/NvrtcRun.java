@@ -49,7 +49,8 @@ final class NvrtcRun {
     check(nvrtcCreateProgram(program, text, FILE_IN_NO_FOLDER, texts.length, texts, names));
     try {
       expressions.forEach(expression -> check(nvrtcAddNameExpression(program, expression)));
-      code = compiles(program, options) ? codeOf(program) : null;
+      int status = nvrtcCompileProgram(program, options.size(), options.toArray(new String[0]));
+      code = status == NVRTC_SUCCESS ? codeOf(program) : null;
       String[] answer = {""};
       for (int i = 0; code != null && i < expressions.size(); i++) {
         check(nvrtcGetLoweredName(program, expressions.get(i), answer));
@@ -59,15 +60,6 @@ final class NvrtcRun {
       log = answer[0].trim();
     } finally {
       nvrtcDestroyProgram(program);
-    }
-  }
-
-  private static boolean compiles(nvrtcProgram program, List<String> options) {
-    try {
-      return nvrtcCompileProgram(program, options.size(), options.toArray(new String[0]))
-          == NVRTC_SUCCESS;
-    } catch (CudaException logSaysWhy) {
-      return false;
     }
   }
 
