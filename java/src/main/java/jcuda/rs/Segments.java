@@ -69,7 +69,11 @@ public final class Segments {
 
     @Override
     public boolean hasEnded() {
-      return super.hasEnded() || !segment.scope().isAlive();
+      // Java's own use of the segment throws too, and a status is easily overlooked.
+      if (!segment.scope().isAlive()) {
+        throw new IllegalStateException("The arena of the Pointer's segment is closed");
+      }
+      return super.hasEnded();
     }
 
     @Override

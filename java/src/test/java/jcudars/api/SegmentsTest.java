@@ -14,10 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import jcuda.CudaException;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
-import jcuda.driver.JCudaDriver;
 import jcuda.rs.ByteArray;
 import jcuda.rs.GpuStream;
 import jcuda.rs.IntArray;
@@ -91,8 +89,7 @@ class SegmentsTest extends WithGpu {
         (Pointer) call(SEGMENTS, "pointer", null, call(ARENA, "allocate", arena, 16L));
     copy.accept(offHeap);
     call(ARENA, "close", arena);
-    JCudaDriver.setExceptionsEnabled(true);
-    assertThrowsSaying(CudaException.class, () -> copy.accept(offHeap.withByteOffset(8)), "freed");
+    assertClosed(() -> copy.accept(offHeap.withByteOffset(8)));
   }
 
   private static Object slice(int[] values, long offset, long bytes) {
