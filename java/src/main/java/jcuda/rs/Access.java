@@ -3,6 +3,7 @@ package jcuda.rs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
@@ -115,6 +116,21 @@ public final class Access {
     public cudaStream_t runtimeStream() {
       requireRunning();
       return new cudaStream_t(queue.handle);
+    }
+
+    /**
+     * Says that the work may be given up after it was queued, as a collective is at its deadline.
+     * If the outcome fails, waiting for the stream throws. So does each use of an array that the
+     * work wrote, or that was computed from one, until all of that array is set anew.
+     *
+     * @param source what queues the work; its outcomes end in order, and fail from the first
+     *     failure on
+     * @param outcome must fail before the stream can get past unfinished work
+     * @throws IllegalStateException in a capture
+     */
+    public void mayFailLater(Object source, CompletableFuture<?> outcome) {
+      requireRunning();
+      step.mayFailLater(Objects.requireNonNull(source), Objects.requireNonNull(outcome));
     }
 
     private void requireRunning() {

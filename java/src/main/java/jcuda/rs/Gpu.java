@@ -165,6 +165,7 @@ public final class Gpu extends ArraySource implements AutoCloseable {
   public void synchronize() {
     Capture.requireNone("wait");
     holding(context.everything::await);
+    context.streams.reportFailures();
   }
 
   /**

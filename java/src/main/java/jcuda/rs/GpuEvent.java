@@ -12,6 +12,7 @@ import jcuda.CudaException;
 import jcuda.driver.CUevent;
 import jcuda.rs.internal.work.Capture;
 import jcuda.rs.internal.work.Context;
+import jcuda.rs.internal.work.Doubts;
 import jcuda.rs.internal.work.Lifetime;
 import jcuda.rs.internal.work.WorkQueue;
 
@@ -27,11 +28,14 @@ public final class GpuEvent implements AutoCloseable {
   /** Keeps the Gpu from being abandoned. */
   private final Gpu gpu;
 
+  private final Doubts doubts;
+
   /** Runs within the context. */
   GpuEvent(Gpu gpu, WorkQueue queue) {
     this.gpu = gpu;
     context = queue.context;
     capture = Capture.current();
+    doubts = queue.doubts();
     check(cuEventCreate(handle, CU_EVENT_DEFAULT));
     Runnable release = destroying(context, handle);
     try {
@@ -51,6 +55,7 @@ public final class GpuEvent implements AutoCloseable {
   public void synchronize() {
     Capture.requireNone("wait");
     ask(() -> context.await(handle));
+    Doubts.requireNoFailure(doubts);
   }
 
   /** Returns whether it has happened. */

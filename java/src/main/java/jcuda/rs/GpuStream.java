@@ -13,6 +13,7 @@ import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.rs.internal.work.Capture;
 import jcuda.rs.internal.work.Context;
+import jcuda.rs.internal.work.Doubts;
 import jcuda.rs.internal.work.Lifetime;
 import jcuda.rs.internal.work.Mode;
 import jcuda.rs.internal.work.Step;
@@ -193,7 +194,9 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
     Capture.requireNone("wait");
     holding(
         () -> {
+          Doubts doubts = queue.doubts();
           queue.await(queue.position());
+          queue.report(doubts);
           return null;
         });
   }
@@ -210,6 +213,7 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
    */
   public CompletableFuture<Void> completion() {
     Capture.requireNone("ask for the end of the work");
+    Doubts doubts = queue.doubts();
     CompletableFuture<Integer> status = new CompletableFuture<>();
     CompletableFuture<Void> done =
         status.thenAcceptAsync(
@@ -217,6 +221,7 @@ public final class GpuStream extends ArraySource implements AutoCloseable {
               if (code != CUDA_SUCCESS) {
                 throw context.noted(new CudaException(code, CUresult.stringFor(code)));
               }
+              queue.report(doubts);
             });
     try {
       step()

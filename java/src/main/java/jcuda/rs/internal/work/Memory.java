@@ -25,6 +25,9 @@ public class Memory {
    */
   volatile boolean needsZeroes;
 
+  /** What its values rest on. It is set under the context's lock. */
+  volatile Doubts doubts;
+
   /** For a new array, whose block brings the steps of the last one along. */
   protected Memory(Context context, long address, long bytes, History history) {
     this.context = context;
@@ -67,7 +70,7 @@ public class Memory {
   /** Returns whether the host may read and write it at once. The caller holds it. */
   public final boolean isQuiet() {
     synchronized (context.lock) {
-      return !isExposed && !needsZeroes && history.isQuiet();
+      return !isExposed && !needsZeroes && doubts == null && history.isQuiet();
     }
   }
 

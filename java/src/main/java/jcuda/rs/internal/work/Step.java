@@ -5,6 +5,7 @@ import static jcuda.rs.internal.calls.Driver.cuStreamSynchronize;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import jcuda.driver.CUstream;
 import jcuda.rs.internal.Settings;
@@ -37,6 +38,9 @@ public final class Step {
   private Turn turn;
 
   private boolean isQueued;
+
+  /** What its results rest on. */
+  private Doubts doubts;
 
   private Step(Context context, WorkQueue queue, boolean isOursAlone) {
     this.context = context;
@@ -139,7 +143,46 @@ public final class Step {
         context.everything.precede(queue);
       }
     }
+    inheritDoubts();
     return queue;
+  }
+
+  /** The earlier steps have ended by now, and so have left theirs. */
+  private void inheritDoubts() {
+    Doubts inherited = null;
+    for (Use use = uses; use != null; use = use.next) {
+      use.earlierDoubts = use.memory.doubts;
+      if (use.earlierDoubts != null && use.mode != Mode.OVERWRITE) {
+        inherited = Doubts.both(inherited, use.earlierDoubts);
+      }
+    }
+    Doubts.requireNoFailure(inherited);
+    doubts = inherited;
+  }
+
+  /** Says that the work may yet be given up. Later work of the source then fails too. */
+  public void mayFailLater(Object source, CompletableFuture<?> outcome) {
+    if (turn == null) {
+      throw new IllegalStateException(
+          "A graph cannot hold work that may be given up, since nothing would watch its runs");
+    }
+    doubts = Doubts.both(doubts, Doubts.of(source, outcome));
+  }
+
+  private void passDoubtsOn() {
+    for (Use use = uses; use != null; use = use.next) {
+      if (use.mode != Mode.READ && (doubts != null || use.earlierDoubts != null)) {
+        synchronized (context.lock) {
+          Memory memory = use.memory;
+          boolean replacesAll =
+              isQueued && use.setsEveryByte() && memory.doubts == use.earlierDoubts;
+          memory.doubts = Doubts.both(replacesAll ? null : memory.doubts, doubts);
+        }
+      }
+    }
+    if (doubts != null && queue != null) {
+      queue.doubts.accumulateAndGet(doubts, Doubts::both);
+    }
   }
 
   /** A step of its own, so that steps on other slices wait for it and not for this one. */
@@ -198,6 +241,7 @@ public final class Step {
 
   private void endTurn() {
     try {
+      passDoubtsOn();
       // No work has come in place of the zeroes, so they are due after all.
       for (Use use = uses; use != null && !isQueued; use = use.next) {
         if (use.replacesZeroes) {
@@ -239,6 +283,7 @@ public final class Step {
       }
       issue(stream, calls);
       queued(null);
+      Doubts.requireNoFailure(doubts);
     } finally {
       end();
     }

@@ -40,6 +40,7 @@ public final class Streams {
     sweep();
     WorkQueue queue = takeIdle();
     queue.tenant = tenant;
+    queue.doubts.set(null);
     synchronized (this) {
       busy.add(queue);
     }
@@ -88,6 +89,13 @@ public final class Streams {
         queue.await(end(queue));
       }
     }
+  }
+
+  /** Throws if work of an open stream was given up, and no wait for that has said so. */
+  public void reportFailures() {
+    known().stream()
+        .filter(queue -> !queue.isDraining.get())
+        .forEach(queue -> queue.report(queue.doubts()));
   }
 
   /** Asks each stream about its work, which is how the driver notices a kernel's fault. */

@@ -16,6 +16,9 @@ final class Use {
   /** Whether the step stands in for the zeroes of new memory. */
   boolean replacesZeroes;
 
+  /** The memory's, as the step began. */
+  Doubts earlierDoubts;
+
   Use(Memory memory, long from, long to, Mode mode, Use next) {
     this.memory = memory;
     this.from = from;

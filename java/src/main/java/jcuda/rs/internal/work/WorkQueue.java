@@ -8,6 +8,8 @@ import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import jcuda.CudaException;
 import jcuda.Internals;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
@@ -26,6 +28,9 @@ public final class WorkQueue extends Timeline {
 
   /** Whether {@link Streams} is waiting for its work to end. */
   final AtomicBoolean isDraining = new AtomicBoolean();
+
+  /** What its work so far rests on. */
+  final AtomicReference<Doubts> doubts = new AtomicReference<>();
 
   /** Stands for the Gpu that it works for. */
   volatile Object tenant;
@@ -62,6 +67,21 @@ public final class WorkQueue extends Timeline {
       mark(advance());
     }
     return marked();
+  }
+
+  /** Returns what its work so far rests on, for {@link #report} once that is done. */
+  public Doubts doubts() {
+    return doubts.get();
+  }
+
+  /** Throws if any of that work was given up. Waits for later work are not told again. */
+  public void report(Doubts earlier) {
+    try {
+      Doubts.requireNoFailure(earlier);
+    } catch (CudaException failure) {
+      doubts.updateAndGet(Doubts::withoutFailures);
+      throw failure;
+    }
   }
 
   /** Comes before other code is given the handle, for use at any time. */
