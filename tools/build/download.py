@@ -33,7 +33,7 @@ def verify(file: Path, sha256: str) -> None:
 def _wheel_tags(platform: Platform) -> list[str]:
     if platform.windows:
         return ["win_amd64"]
-    return [f"manylinux2014_{platform.arch}", f"manylinux_2_28_{platform.arch}"]
+    return [f"manylinux{tag}_{platform.arch}" for tag in ("2014", "_2_18", "_2_28")]
 
 
 def _unpack_wheel(wheel: Wheel, scratch: Path, folder: Path) -> None:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import shutil
 import sys
 import tempfile
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -72,6 +71,11 @@ def linker_headers(major: int) -> Path:
     return _gather(
         f"nvjitlink/{major}", (pins.LINKER_HEADER[major], {"**/include/*.h": "include/"})
     )
+
+
+def nccl_header() -> Path:
+    """In include/, NCCL's header."""
+    return _gather("nccl", (pins.NCCL_HEADER, {"nvidia/nccl/include/nccl.h": "include/"}))
 
 
 def maths_headers(major: int) -> Path:
@@ -166,6 +170,7 @@ def main() -> None:
         maths_headers(major)
         if HOST == LINUX_X86_64:
             maths_libraries(major)
+    nccl_header()
     systemds()
     packaged_runtime(HOST)
     if not HOST.windows:

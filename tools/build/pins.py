@@ -118,6 +118,13 @@ LINKER_HEADER = {
     ),
 }
 
+# No smaller package has this header. The download is 196 MB.
+NCCL_HEADER = Wheel(
+    "nvidia-nccl-cu13==2.28.9",
+    LINUX_X86_64,
+    "e4553a30f34195f3fa1da02a6da3d6337d28f2003943aa0a3d247bbc25fefc42",
+)
+
 # The headers of the libraries that the siblings call. cuDNN's are the nearest that conda-forge has.
 MATHS_HEADERS = {
     12: (

@@ -1,4 +1,4 @@
-"""Builds the test doubles of libcuda and libcudart, against NVIDIA's headers."""
+"""Builds the test doubles of libcuda, libcudart and NCCL, against NVIDIA's headers."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def link_options(library: Path, windows: bool) -> list[str]:
 
 
 def build(out: Path, cc: list[str], windows: bool) -> None:
-    """Leaves the driver in `out`, and each runtime in the subfolder named for its version."""
+    """Leaves the driver in `out`, each runtime in a folder named for its version, and nccl/."""
 
     def compile_library(library: Path, part: str, cuda: int, *libraries: Path) -> None:
         library.parent.mkdir(parents=True, exist_ok=True)
@@ -40,6 +40,8 @@ def build(out: Path, cc: list[str], windows: bool) -> None:
     for version in RUNTIME_VERSIONS:
         name = f"cudart64_{version}.dll" if windows else f"libcudart.so.{version}"
         compile_library(out / str(version) / name, "runtime", version, driver)
+    if not windows:
+        compile_library(out / "nccl/libnccl.so.2", "nccl", 12, driver)
 
 
 def main() -> None:

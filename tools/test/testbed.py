@@ -67,6 +67,7 @@ def main() -> None:
     for major in CUDA_VERSIONS:
         fetch.linker_headers(major)
         fetch.maths_headers(major)
+    fetch.nccl_header()
     _link_real_libraries("cuda", lambda major: fetch.cuda(major) / "lib")
     build_doubles(HOST, TESTBED)
     natives.build_unoptimised(PLANTED, TESTBED / "planted", "--features=jcuda-bind/planted-panic")

@@ -17,9 +17,13 @@ fn default_installs() -> (PathBuf, &'static str) {
 
 /// Where NVIDIA's Python packages keep their libraries, each within its own folder.
 const IN_WHEEL: &[&str] = if cfg!(windows) { &["bin", r"bin\x86_64"] } else { &["lib"] };
-/// CUDA 12 has a folder for each package. Those of CUDA 13 share this one, except cuDNN.
+/// CUDA 12 has a folder for each package. Those of CUDA 13 share this one, except cuDNN and NCCL.
 const WHEELS_OF_13: &str = "cu13";
-const WHEEL_OF_BOTH: &str = "cudnn";
+const WHEELS_OF_BOTH: [&str; 2] = ["cudnn", "nccl"];
+
+fn is_of_both(wheel: &Path) -> bool {
+    WHEELS_OF_BOTH.iter().any(|name| wheel.ends_with(name))
+}
 
 /// The folders of libraries that were installed together, and so fit each other.
 pub struct Installation(pub Vec<PathBuf>);
@@ -76,7 +80,7 @@ impl Installation {
         {
             let nvidia = wheel.parent().unwrap_or(wheel);
             let is_13 = is_named(wheel, WHEELS_OF_13)
-                || (is_named(wheel, WHEEL_OF_BOTH) && nvidia.join(WHEELS_OF_13).is_dir());
+                || (is_of_both(wheel) && nvidia.join(WHEELS_OF_13).is_dir());
             folders.extend(Self::wheels(nvidia, is_13).0);
         }
         Self(folders)
@@ -91,9 +95,7 @@ impl Installation {
 
     fn wheels(nvidia: &Path, is_13: bool) -> Self {
         let mut wheels = entries(nvidia, "");
-        wheels.retain(|wheel| {
-            wheel.ends_with(WHEELS_OF_13) == is_13 || wheel.ends_with(WHEEL_OF_BOTH)
-        });
+        wheels.retain(|wheel| wheel.ends_with(WHEELS_OF_13) == is_13 || is_of_both(wheel));
         Self(wheels.iter().flat_map(|wheel| IN_WHEEL.iter().map(|name| wheel.join(name))).collect())
     }
 

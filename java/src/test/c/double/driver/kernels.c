@@ -4,6 +4,7 @@
 //   increment(int n, int* values, int amount)
 //   sleep(int millis)
 //   mix(int n, const int* from, int* to, int micros)  waits, then sets to[i] = 31 * to[i] + from[i]
+//   call_on_stream(void (*f)(void*), void* data)  for the work of a library that stands in
 //   fault()                    leaves an illegal-address error on its context
 //   echo_4_8_24(char* out, ...) writes its other parameters, of these sizes, end to end
 //
@@ -78,6 +79,18 @@ static CUresult mix(const Launch* launch) {
   return CUDA_SUCCESS;
 }
 
+static CUresult call_on_stream(const Launch* launch) {
+  struct {
+    void (*function)(void*);
+    void* data;
+  } call;
+  memcpy(&call, launch->parameters, sizeof call);
+  mutex_unlock(&lock);
+  call.function(call.data);
+  mutex_lock(&lock);
+  return CUDA_SUCCESS;
+}
+
 static CUresult fault(const Launch* launch) {
   (void)launch;
   return CUDA_ERROR_ILLEGAL_ADDRESS;
@@ -112,9 +125,13 @@ void kernel_choose(CUfunction function) {
   static const struct {
     const char *name, *sizes;
     CUresult (*body)(const Launch* launch);
-  } kernels[] = {{"add", "_4_8_8_8", add},      {"increment", "_4_8_4", increment},
-                 {"sleep", "_4", sleep_awhile}, {"mix", "_4_8_8_4", mix},
-                 {"fault", "", fault},          {"echo", "_8", echo}};
+  } kernels[] = {{"add", "_4_8_8_8", add},
+                 {"increment", "_4_8_4", increment},
+                 {"sleep", "_4", sleep_awhile},
+                 {"mix", "_4_8_8_4", mix},
+                 {"fault", "", fault},
+                 {"echo", "_8", echo},
+                 {"call_on_stream", "_8_8", call_on_stream}};
   for (size_t i = 0; i < COUNT(kernels); i++) {
     size_t length = strlen(kernels[i].name);
     if (strncmp(function->name, kernels[i].name, length)) continue;
