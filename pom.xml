@@ -153,6 +153,34 @@
       </properties>
     </profile>
     <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
+    <!-- Spark and Flink are large downloads, so these modules are built only when asked for. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>kmeans</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>flink</id>
+      <modules>
+        <module>examples/flink</module>
+      </modules>
+    </profile>
+    <profile>
       <id>windows</id>
       <activation>
         <os>
