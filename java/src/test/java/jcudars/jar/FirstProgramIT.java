@@ -36,20 +36,23 @@ class FirstProgramIT {
     assertEquals(List.of(block("text").strip()), child.run().assertPassed().lines());
   }
 
-  /** The test driver cannot run the kernel, so it fails the launch. */
+  /**
+   * The test driver cannot run the kernel, so it fails the launch. Nor does it know the parameters,
+   * so it poses as a driver that does not tell them.
+   */
   @ParameterizedTest
   @ValueSource(ints = {12, 13})
   void getsAsFarAsTheLaunchWithoutAGpu(int nvrtc) throws IOException {
-    Child child = program(block("java"), nvrtc);
+    Child child = program(block("java"), nvrtc).environment("JCUDA_DOUBLE_DRIVER_VERSION", "12030");
     Outcome outcome = child.environment("JCUDA_DOUBLE_FAIL", "cuLaunchKernel -1 719").run();
-    assertSays(outcome.output(), "CUDA_ERROR_LAUNCH_FAILED", "JCudaDriver.cuLaunchKernel(");
+    assertSays(outcome.output(), "CUDA_ERROR_LAUNCH_FAILED", "toHalf(int, float*)");
     assertEquals(List.of(), outcome.jniWarnings());
   }
 
   @Test
   void showsTheCompileLog() throws IOException {
     String misspelt = block("java").replace("__float2half", "__float2hlaf");
-    Outcome outcome = program(misspelt, 13).on(Backend.NONE).run();
+    Outcome outcome = program(misspelt, 13).run();
     assertEquals(1, outcome.exitCode());
     assertSays(outcome.output(), "kernel.cu(4): error", "\"__float2hlaf\" is undefined");
   }
