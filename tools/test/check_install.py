@@ -29,7 +29,7 @@ SAMPLES = ROOT / "tools/test/sample_projects"
 SOURCES = (ROOT / "examples/src/main/java/example/VectorAdd.java", SAMPLES / "Audit.java")
 MAVEN_REPOSITORY = Path.home() / ".m2/repository"
 RECIPE = re.compile(r"<!-- recipe: (\w+) (\w+) -->\n```\w+\n(.*?)```", re.DOTALL)
-# The recipes that make up each route. A sibling can be added to either.
+# The recipes that make up each route. The second keeps a sibling's published jar beside ours.
 ROUTES = {"jar": ["jar"], "jcublas": ["jar", "jcublas"], "natives": ["natives", "jcublas"]}
 # The README's route for a machine with only a driver.
 REDIST = ["jar", "redist"]
@@ -57,6 +57,13 @@ def conda_program(package: str, program: str) -> Path:
         report(f"Downloading {package}")
         run("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "--no-deps", package)
     return prefix / "bin" / program
+
+
+def published_jar(name: str) -> Path:
+    """Our own build needs none of JCuda's jars, so the local repository may lack it."""
+    options = ("--batch-mode", "--quiet", "--non-recursive", "-Dtransitive=false")
+    run("mvn", *options, "dependency:get", f"-Dartifact=org.jcuda:{name}:{JCUDA_VERSION}", cwd=ROOT)
+    return MAVEN_REPOSITORY / f"org/jcuda/{name}/{JCUDA_VERSION}/{name}-{JCUDA_VERSION}.jar"
 
 
 def install_from_clone(scratch: Path) -> Path:
@@ -132,10 +139,7 @@ class Trial:
         java = conda_program(JAVA_8, "java")
         version = ElementTree.parse(ROOT / "pom.xml").findtext("{*}version")
         ours = MAVEN_REPOSITORY / f"io/github/jcuda-rs/jcuda-rs/{version}/jcuda-rs-{version}.jar"
-        published = MAVEN_REPOSITORY / f"org/jcuda/jcuda/{JCUDA_VERSION}/jcuda-{JCUDA_VERSION}.jar"
-        jcublas = (
-            MAVEN_REPOSITORY / f"org/jcuda/jcublas/{JCUDA_VERSION}/jcublas-{JCUDA_VERSION}.jar"
-        )
+        published, jcublas = published_jar("jcuda"), published_jar("jcublas")
         classes = self.scratch / "classes"
         run(java_tool("javac"), "--release=8", "-nowarn", "-cp", ours, "-d", classes, *SOURCES)
 

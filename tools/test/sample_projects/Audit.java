@@ -25,10 +25,10 @@ public final class Audit {
     require(copies("jcuda/Pointer.class") == 1, "one copy of JCuda's classes");
     require(copies("jcuda/rs/Natives.class") == (route.equals("natives") ? 0 : 1), "its own jar");
     require(System.getProperty("jcuda.rs.driver.version") != null, "the natives of jcuda-rs");
-    if (!route.equals("jar")) {
-      Class.forName("jcuda.jcublas.JCublas2");
-      require(System.getProperty("jcuda.rs.cublas.version") != null, "our natives for JCublas");
-    }
+    int siblings = route.equals("jcublas") ? 2 : 1;
+    require(copies("jcuda/jcublas/JCublas2.class") == siblings, siblings + " of JCublas2");
+    Class.forName("jcuda.jcublas.JCublas2");
+    require(System.getProperty("jcuda.rs.cublas.version") != null, "our natives for JCublas");
     System.out.println("Audit passed on Java " + System.getProperty("java.version"));
   }
 
