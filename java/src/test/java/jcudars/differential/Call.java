@@ -51,7 +51,7 @@ public record Call(Method method, String symbol, List<Parameter> parameters) {
   }
 
   /**
-   * All but the added calls. Where the recorder has no such function, the parameters are named
+   * Those that JCuda has too. Where the recorder has no such function, the parameters are named
    * argument0 and so on.
    */
   public static List<Call> ofPublicMethods(Api api) {
@@ -60,9 +60,9 @@ public record Call(Method method, String symbol, List<Parameter> parameters) {
       Map<String, List<String>> newer = signatures("13");
       signatures.forEach((name, words) -> words.set(0, newer.getOrDefault(name, words).get(0)));
     }
-    List<Method> added = Classes.inUse() == Classes.OWN ? api.addedCalls() : List.of();
+    Set<String> published = Stream.of(Classes.PUBLISHED.inspect(api.type().getName()).getMethods()).map(Api::signature).collect(Collectors.toSet());
     return Stream.of(api.type().getDeclaredMethods())
-        .filter(method -> !added.contains(method))
+        .filter(method -> published.contains(Api.signature(method)))
         .filter(method -> Modifier.isPublic(method.getModifiers()))
         .filter(method -> !method.getName().endsWith("Native"))
         .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))

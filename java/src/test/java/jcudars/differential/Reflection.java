@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
 import jcuda.driver.JITOptions;
+import jcudars.harness.Classes;
 
 /** Access to the private state of JCuda's objects, without checked exceptions. */
 public final class Reflection {
@@ -17,6 +18,9 @@ public final class Reflection {
   public static final Field POINTERS = field(Pointer.class, "pointers");
   static final Field JIT_OPTIONS = field(JITOptions.class, "map");
   private static final Field BUFFER_ADDRESS = field(Buffer.class, "address");
+
+  /** To compare with stock, whose structs lack the members that CUDA has added since. */
+  static boolean seesOnlyPublishedMembers;
 
   private Reflection() {}
 
@@ -36,8 +40,14 @@ public final class Reflection {
   static List<Field> membersOf(Class<?> struct) {
     return Stream.of(struct.getDeclaredFields())
         .filter(field -> !Modifier.isStatic(field.getModifiers()))
+        .filter(field -> !seesOnlyPublishedMembers || isPublished(field))
         .peek(field -> field.setAccessible(true))
         .toList();
+  }
+
+  private static boolean isPublished(Field member) {
+    return Stream.of(Classes.PUBLISHED.inspect(member.getDeclaringClass().getName()).getDeclaredFields())
+        .anyMatch(field -> field.getName().equals(member.getName()));
   }
 
   /** A member's path in C. Java flattens the union of a resource descriptor into its names. */

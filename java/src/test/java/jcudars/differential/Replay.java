@@ -18,6 +18,7 @@ import java.util.function.BiConsumer;
 import jcudars.differential.Scenario.Kind;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.Testbed;
 
 /** What the children of {@link DifferentialTest} do. A transcript carries facts between them. */
@@ -42,6 +43,7 @@ final class Replay {
   /** Runs on ours, and holds each scenario against the header and against stock. */
   void check(String apiName, String stockTranscript, String ownTranscript) throws IOException {
     Api api = Api.valueOf(apiName);
+    Reflection.seesOnlyPublishedMembers = true;
     Map<String, Map<String, String>> stock = read(Path.of(stockTranscript));
     Differences fromStock = fromStock(api);
     Differences fromPlain = fromPlain(api);
@@ -147,11 +149,13 @@ final class Replay {
   }
 
   private static Differences fromPlain(Api api) {
-    if (api == Api.DRIVER) {
-      return new Differences("plain", "driver-unlike-plain.txt");
+    List<String> files = new ArrayList<>(List.of(api.key() + "-unlike-plain.txt"));
+    if (api == Api.RUNTIME && Child.runtimeVersion() == 13) {
+      files.add("runtime-13-unlike-plain.txt");
     }
-    return Child.runtimeVersion() == 12
-        ? new Differences("plain", "runtime-unlike-plain.txt")
-        : new Differences("plain", "runtime-unlike-plain.txt", "runtime-13-unlike-plain.txt");
+    if (Classes.inUse() == Classes.OWN) {
+      files.add(api.key() + "-own-classes-unlike-plain.txt");
+    }
+    return new Differences("plain", files.toArray(String[]::new));
   }
 }

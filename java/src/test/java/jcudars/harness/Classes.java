@@ -31,7 +31,7 @@ public enum Classes {
   }
 
   /** Not initialized, so its library need not be at hand. Only those in use can be called. */
-  synchronized Class<?> inspect(String name) {
+  public synchronized Class<?> inspect(String name) {
     try {
       if (loader == null) {
         List<URL> urls = new ArrayList<>();

@@ -119,7 +119,10 @@ final class Sweep {
     Snapshot before = new Snapshot(arguments);
     Reply reply = arguments.invoke(recorder);
     List<Entry> own =
-        recorder.entries().stream().filter(entry -> entry.symbol().equals(call.symbol())).toList();
+        recorder.entries().stream()
+            .filter(entry -> entry.symbol().equals(call.symbol()))
+            .filter(entry -> !isCountingParameters(entry, before))
+            .toList();
     Map<String, String> changes = new Snapshot(arguments).changesSince(before);
     Map<String, Object> found = new HashMap<>();
     own.forEach(entry -> findOverruns(entry, before, found));
@@ -147,6 +150,11 @@ final class Sweep {
         (fault, detail) ->
             faults.putIfAbsent(
                 call.name() + fault, call.name() + mutations + " " + fault + " " + detail));
+  }
+
+  /** The natives add a node to a graph of their own to learn how many parameters a kernel has. */
+  private static boolean isCountingParameters(Entry entry, Snapshot java) {
+    return entry.symbol().startsWith("cuGraphAddKernelNode") && !entry.given().get("hGraph").equals(java.number("hGraph"));
   }
 
   private static void findOverruns(Entry entry, Snapshot java, Map<String, Object> found) {
@@ -178,6 +186,7 @@ final class Sweep {
     String path = change.getKey();
     boolean isZero = change.getValue().matches("0x0|(@\\d+:0+)+");
     boolean documented = Zeroes.of(call.name()).contains(path.replaceAll("(\\[0])?\\*?$", ""));
-    return path.matches(REASONS) || (isZero && documented);
+    boolean isResultOfUpdate = call.name().equals("cuGraphExecUpdate") && path.matches("argument[23].*");
+    return isResultOfUpdate || path.matches(REASONS) || (isZero && documented);
   }
 }
