@@ -16,6 +16,7 @@
 
   <properties>
     <stubs>${project.basedir}/src/stubs</stubs>
+    <natives.options/>
     <skipNatives>false</skipNatives>
     <skipCargoTests>${skipTests}</skipCargoTests>
   </properties>
@@ -24,6 +25,12 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -235,7 +242,7 @@
             </goals>
             <configuration>
               <skip>${skipNatives}</skip>
-              <commandlineArgs>-m tools.build.natives</commandlineArgs>
+              <commandlineArgs>-m tools.build.natives ${natives.options}</commandlineArgs>
             </configuration>
           </execution>
           <execution>
@@ -316,6 +323,37 @@
   </build>
 
   <profiles>
+    <!-- For the loop of edit and test: unoptimised natives, one JDK, and none of the long tests. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <natives.options>--dev</natives.options>
+        <skipCargoTests>true</skipCargoTests>
+        <skipITs>true</skipITs>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>jcudars/api/*Test</include>
+                <include>jcudars/callback/*Test</include>
+                <include>jcudars/compilers/*Test</include>
+                <include>jcudars/driver/*Test</include>
+                <include>jcudars/jar/*Test</include>
+                <include>jcudars/launch/*Test</include>
+                <include>jcudars/runtime/*Test</include>
+                <include>jcudars/structure/*Test</include>
+              </includes>
+              <systemPropertyVariables>
+                <jcuda.test.jdks>${java.home}</jcuda.test.jdks>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>chosen-java-tests</id>
       <activation>

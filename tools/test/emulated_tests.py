@@ -95,7 +95,7 @@ def test(platform: Platform, packages: list[str]) -> None:
     (own_testbed / "jars").unlink(missing_ok=True)
     (own_testbed / "jars").symlink_to(published.JARS)
 
-    class_path = [*published.class_path(), TARGET / "test-classes", TARGET / "classes"]
+    class_path = [TARGET / "classes", TARGET / "test-classes", *published.JARS.glob("junit-*.jar")]
     with _windows_java() if platform.windows else _arm_java() as java:
         report(f"Testing {platform}")
         settings = {

@@ -38,13 +38,8 @@ if [[ -f $home/target/jcuda-rs.jar ]]; then
   classes='.*(Test|IT)'
 fi
 
-class_path=
-read -ra jars <<<"@JARS@"
-for jar in "${jars[@]}"; do
-  class_path+=$home/target/testbed/jars/$jar:
-done
-# Our classes come last, so that they do not shadow the published ones.
-class_path+=$home/target/test-classes:$home/target/classes
+junit=("$home"/target/testbed/jars/junit-platform-console-*.jar)
+class_path=$home/target/classes:$home/target/test-classes:${junit[0]}
 exec "$home/jdk/bin/java" "${properties[@]}" -cp "$class_path" \
   org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors \
   --fail-if-no-tests --include-classname "$classes" "$@"

@@ -29,14 +29,14 @@ from tools.build.layout import (
     report,
     run,
 )
-from tools.test import published
 
 OPTIONAL_PARTS = ("nvrtc", "nvptx", "stock-nvptx", "jar")
 JAVA_MODULES = "java.desktop,java.logging,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs"
-# The tests compile and run the programs on these pages.
-PAGES = ("README.md", "docs/first-program.md", "docs/java-api.md")
+# The tests compile and run the programs on some of these pages.
+PAGES = ("README.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md")))
 # A window larger than the PTX compiler, so that its second copy takes almost no room.
 COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 5, "dict_size": 48 << 20}]
+NEEDS_MAVEN = "PackageLayersTest.class"
 ARCHIVE = "part.tar.xz"
 # These hold nothing of ours, and so outlive `mvn clean`.
 LASTING_PARTS = ("published", "nvrtc", "stock-nvptx")
@@ -95,7 +95,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     tests |= {page: ROOT / page for page in PAGES}
     tests |= _tree("target/classes", TARGET / "classes")
     for folder in classes:
-        tests |= _tree("target/test-classes", folder)
+        tests |= _tree("target/test-classes", folder, lambda name: name != NEEDS_MAVEN)
     for name in ("double", "recorder", "recorder-maths", "stand-ins"):
         tests |= _tree(f"target/testbed/{name}", TESTBED / name, lambda file: file[-2:] != ".c")
     theirs = _tree("target/testbed/stock", TESTBED / "stock", lambda name: name in core - {nvptx})
@@ -123,9 +123,7 @@ def pack(
         for name, files in _parts(classes, natives).items():
             if name not in without:
                 shutil.copy(_archive(name, files), folder / f"{name}.tar.xz")
-        script = (ROOT / "tools/test/portable_run.sh").read_text()
-        jars = " ".join(jar.name for jar in published.class_path())
-        (folder / "run.sh").write_text(script.replace("@JARS@", jars))
+        shutil.copy(ROOT / "tools/test/portable_run.sh", folder / "run.sh")
         (folder / "run.sh").chmod(0o755)
     report(f"{out}: {sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB")
 

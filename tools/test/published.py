@@ -7,7 +7,6 @@ import zipfile
 from pathlib import Path
 
 from tools.build import fetch
-from tools.build.catalogue import PUBLISHED
 from tools.build.layout import JCUDA_VERSION, LINUX_X86_64, TESTBED, cached, digest
 
 JARS = TESTBED / "jars"
@@ -40,9 +39,3 @@ def unpack_stock_natives() -> None:
                     (folder / name).write_bytes(archive.read(found[0]))
 
     cached(TESTBED / "stock", digest([jar.name for jar in jars]), fill)
-
-
-def class_path() -> list[Path]:
-    """What the tests need without Maven: JUnit, and for some children each published jar."""
-    names = dict.fromkeys(library.published for library in PUBLISHED.values())
-    return [*(JARS / name for name in names), *JARS.glob("junit-platform-console-*.jar")]

@@ -8,6 +8,8 @@ import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import jcuda.driver.CUhostFn;
 import jcuda.driver.CUstream;
 
 /** Waiting for other threads and for the collector. The child's time limit bounds the rest. */
@@ -35,6 +37,25 @@ public final class Waiting {
   public static boolean isCollected(Reference<?> reference) {
     System.gc();
     return reference.refersTo(null);
+  }
+
+  /** Holds the stream up until this thread is within a copy, a load or a wait, and then acts. */
+  public static void duringTheNextCall(CUstream stream, Runnable action) {
+    Thread caller = Thread.currentThread();
+    CUhostFn gate =
+        unused -> {
+          eventually(
+              () -> Stream.of(caller.getStackTrace()).anyMatch(Waiting::mayWait), "A call begins");
+          // Time for a call that does not wait to show it.
+          pause(10);
+          action.run();
+        };
+    ok(cuLaunchHostFunc(stream, gate, null));
+  }
+
+  private static boolean mayWait(StackTraceElement frame) {
+    return frame.isNativeMethod()
+        && frame.getMethodName().matches("cu.*(Memcpy|Vector|Matrix|Load|Synchronize).*");
   }
 
   /** Holds the stream up until the result is completed. */

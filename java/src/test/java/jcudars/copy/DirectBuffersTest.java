@@ -1,7 +1,6 @@
 package jcudars.copy;
 
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
-import static jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
@@ -60,10 +59,10 @@ class DirectBuffersTest {
     for (int size : new int[] {8, MEDIUM, LARGE}) {
       byte[] sent = Bytes.fresh(size);
       ByteBuffer buffer = JavaMemory.direct(sent);
-      ok(cuLaunchHostFunc(stream, unused -> Waiting.pause(30), null));
+      Waiting.duringTheNextCall(stream, () -> {});
       ok(cuMemcpyHtoDAsync(device, Pointer.to(buffer), size, stream));
       buffer.put(0, new byte[size]);
-      ok(cuLaunchHostFunc(stream, unused -> Waiting.pause(30), null));
+      Waiting.duringTheNextCall(stream, () -> {});
       ok(cuMemcpyDtoHAsync(Pointer.to(buffer), device, size, stream));
       assertEquals(-1, buffer.mismatch(ByteBuffer.wrap(sent)), size + " bytes");
       ok(cuStreamSynchronize(stream));

@@ -5,7 +5,6 @@ import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUstream_flags.CU_STREAM_DEFAULT;
 import static jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
-import static jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
@@ -14,7 +13,6 @@ import static jcuda.driver.JCudaDriver.cuStreamQuery;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.runtime.JCuda.cudaMemcpy;
 import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToHost;
-import static jcudars.callback.Waiting.pause;
 import static jcudars.copy.Bytes.LARGE;
 import static jcudars.copy.Bytes.MEDIUM;
 import static jcudars.harness.Backend.DOUBLE;
@@ -30,7 +28,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntSupplier;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUhostFn;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
 import jcudars.callback.Graphs;
@@ -79,12 +76,7 @@ class OrderingTest {
     for (Route route : List.of(Route.DRIVER, Route.RUNTIME)) {
       for (int size : new int[] {MEDIUM, LARGE}) {
         byte[] bytes = new byte[size];
-        CUhostFn fill =
-            unused -> {
-              pause(20);
-              Arrays.fill(bytes, (byte) 3);
-            };
-        ok(cuLaunchHostFunc(blocking, fill, null));
+        Waiting.duringTheNextCall(blocking, () -> Arrays.fill(bytes, (byte) 3));
         ok(route.upload(device, Pointer.to(bytes), size));
         Bytes.assertSameBytes(filled(size, 3), plain.read(device, size), route);
       }
@@ -174,19 +166,15 @@ class OrderingTest {
   /** While an array is pinned, a request for a collection is put off or hangs. */
   private void assertCollectsDuring(IntSupplier call, Object what) {
     AtomicBoolean collected = new AtomicBoolean();
-    CUhostFn collect =
-        unused -> {
-          pause(30);
-          collected.set(Waiting.isCollected(new WeakReference<>(new Object())));
-        };
-    ok(cuLaunchHostFunc(blocking, collect, null));
+    Waiting.duringTheNextCall(
+        blocking, () -> collected.set(Waiting.isCollected(new WeakReference<>(new Object()))));
     ok(call.getAsInt());
     ok(cuCtxSynchronize());
     assertTrue(collected.get(), "A collection ran during " + what);
   }
 
   private void fillLater(CUstream stream, int value) {
-    ok(cuLaunchHostFunc(stream, unused -> pause(20), null));
+    Waiting.duringTheNextCall(stream, () -> {});
     ok(cuMemsetD8Async(device, (byte) value, LARGE, stream));
   }
 

@@ -17,6 +17,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,15 +67,18 @@ class WorkersTest {
     assumeTrue(SPARE_CORES > 0, "One core leaves no room for a worker");
     Pointer array = Pointer.to(new byte[LARGE]);
     ok(cuMemcpyHtoD(device, array, MEDIUM));
+    GarbageCollectorMXBean collector = ManagementFactory.getGarbageCollectorMXBeans().get(1);
+    // The first calls allocate.
+    collector.getCollectionCount();
     pause(1);
     for (int length = 1 << 16; length > 0; length >>= 2) {
       fillHeapWithArraysOf(length);
     }
     int status = 0;
-    for (int i = 0; i < 10; i++) {
+    // A worker that cannot start has first caused a full collection.
+    for (long before = collector.getCollectionCount(); collector.getCollectionCount() == before; ) {
       status |= cuMemcpyHtoD(device, array, LARGE);
     }
-    pause(300);
     hoard = null;
     ok(status);
     eventually(

@@ -60,7 +60,10 @@ public record Call(Method method, String symbol, List<Parameter> parameters) {
       Map<String, List<String>> newer = signatures("13");
       signatures.forEach((name, words) -> words.set(0, newer.getOrDefault(name, words).get(0)));
     }
-    Set<String> published = Stream.of(Classes.PUBLISHED.inspect(api.type().getName()).getMethods()).map(Api::signature).collect(Collectors.toSet());
+    Set<String> published =
+        Stream.of(Classes.PUBLISHED.inspect(api.type().getName()).getMethods())
+            .map(Api::signature)
+            .collect(Collectors.toSet());
     return Stream.of(api.type().getDeclaredMethods())
         .filter(method -> published.contains(Api.signature(method)))
         .filter(method -> Modifier.isPublic(method.getModifiers()))

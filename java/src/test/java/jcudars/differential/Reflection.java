@@ -46,7 +46,8 @@ public final class Reflection {
   }
 
   private static boolean isPublished(Field member) {
-    return Stream.of(Classes.PUBLISHED.inspect(member.getDeclaringClass().getName()).getDeclaredFields())
+    return Stream.of(
+            Classes.PUBLISHED.inspect(member.getDeclaringClass().getName()).getDeclaredFields())
         .anyMatch(field -> field.getName().equals(member.getName()));
   }
 

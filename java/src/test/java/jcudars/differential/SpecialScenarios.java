@@ -93,7 +93,7 @@ final class SpecialScenarios {
     }
     add(".*Stream.etAttribute", "policy", a -> a.set("attr", 3));
     add(".*KernelNode.etAttribute", "cooperative", a -> a.set("attr", 2));
-    refuse(".*(Stream|KernelNode).etAttribute", "unknown id", a -> a.set("attr", 4));
+    refuse(".*(Stream|KernelNode).etAttribute", "unknown id", a -> a.set("attr", 999));
   }
 
   private void memory() {

@@ -26,6 +26,7 @@ import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import jcuda.LibUtils;
+import jcudars.harness.Api;
 import jcudars.harness.Child;
 import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
@@ -43,14 +44,31 @@ class ContentIT {
   }
 
   @Test
-  void publishedClassesAreUnchangedExceptThoseThatWeReplace() throws IOException {
-    Map<String, byte[]> published = read(Jar.PUBLISHED);
-    published.keySet().removeIf(name -> !name.endsWith(".class"));
-    String loader = "jcuda/LibUtils.class";
-    assertFalse(Arrays.equals(published.get(loader), entries.get(loader)));
-    published.keySet().removeIf(name -> Files.exists(Testbed.target().resolve("classes/" + name)));
-    assertTrue(published.containsKey("jcuda/NativePointerObject.class"));
-    published.forEach((name, content) -> assertArrayEquals(content, entries.get(name), name));
+  void hasEveryPublicClassOfJcudaAndNoneOfItsFiles() throws IOException {
+    for (Api api : Api.published()) {
+      Map<String, byte[]> published = read(api.jar());
+      published
+          .keySet()
+          .removeIf(name -> !name.endsWith(".class") || name.matches(".*(\\$\\d|BufferUtils).*"));
+      published.forEach(
+          (name, content) -> {
+            assertTrue(entries.containsKey(name), name);
+            assertFalse(Arrays.equals(content, entries.get(name)), name);
+          });
+    }
+  }
+
+  @Test
+  void theJavadocHasEveryPublicClassAndSaysWhereEachPointerPoints() throws IOException {
+    Map<String, byte[]> pages = read(Testbed.target().resolve("jcuda-rs-javadoc.jar"));
+    for (String name :
+        List.of("CudaException", "driver/CUstream", "jcudnn/cudnnHandle", "rs/Gpu")) {
+      assertTrue(pages.containsKey("jcuda/" + name + ".html"), name);
+    }
+    assertFalse(pages.containsKey("jcuda/Internals.html"));
+    Jar.assertSays(
+        new String(pages.get("jcuda/jcublas/JCublas2.html"), UTF_8),
+        "<code>x</code> - In: device memory.");
   }
 
   @Test
@@ -121,15 +139,12 @@ class ContentIT {
         .forEach(name -> assertFalse(name.matches(".*(12\\.0\\.0|libcuda\\.|nvcuda).*"), name));
   }
 
-  /** The published classes keep the dates that they came with. */
   @Test
   void hasNoTraceOfWhenItWasBuilt() throws IOException {
-    Set<String> published = read(Jar.PUBLISHED).keySet();
     try (ZipFile jar = new ZipFile(Jar.FILE.toFile())) {
-      Stream<? extends ZipEntry> ours =
-          jar.stream().filter(entry -> !published.contains(entry.getName()));
       assertEquals(
-          List.of(1980), ours.map(entry -> entry.getTimeLocal().getYear()).distinct().toList());
+          List.of(1980),
+          jar.stream().map(entry -> entry.getTimeLocal().getYear()).distinct().toList());
     }
   }
 

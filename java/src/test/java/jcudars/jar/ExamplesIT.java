@@ -88,7 +88,8 @@ class ExamplesIT {
 
   @Test
   void thePublishedJarInFrontIsNamedAsTheCause() {
-    Child child = Child.java("example.Reduction").classPath(Jar.FILE, Jar.EXAMPLE);
-    assertContains(child.run().output(), "hides that of jcuda-rs.jar", "org.jcuda:jcuda");
+    Child child =
+        Child.java("example.Reduction").jcudaJar(Jar.PUBLISHED).classPath(Jar.FILE, Jar.EXAMPLE);
+    assertContains(child.run().output(), "hide those of jcuda-rs.jar", "org.jcuda:jcuda");
   }
 }

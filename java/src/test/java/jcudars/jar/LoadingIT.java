@@ -20,7 +20,6 @@ import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
 import jcudars.harness.Jdk;
-import jcudars.harness.Platform;
 import jcudars.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,8 +50,9 @@ class LoadingIT {
   }
 
   @Test
-  void explainsTheOneClassLoaderRule() {
-    assertSays(refusal(Jar.probe(scratch, "second-loader")), "another class loader has loaded it");
+  void everyFurtherClassLoaderGetsNativesOfItsOwn() {
+    String output = Jar.probe(scratch, "more-loaders").run().assertPassed().output();
+    assertSays(output, "another class loader has", "statuses [0, 0, 0]");
   }
 
   @Test
@@ -85,22 +85,12 @@ class LoadingIT {
         Pattern.compile(
             "new(In|Out)putStream|newBuffered|readAll|channels/|InputStream;Ljava/nio/file/Path;");
     try (FileSystem content = FileSystems.newFileSystem(Jar.FILE);
-        Stream<Path> classes = Files.list(content.getPath("jcuda/rs/loader"))) {
+        Stream<Path> classes = Files.list(content.getPath("jcuda/rs/internal/loader"))) {
       // OldBuilds only tries locks, which no interrupt ends.
       for (Path file : classes.filter(each -> !each.endsWith("OldBuilds.class")).toList()) {
         assertFalse(channels.matcher(Files.readString(file, ISO_8859_1)).find(), file.toString());
       }
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("jcudars.harness.Jdk#all")
-  void saysWhereASiblingInAJobsClassLoaderBelongs(Jdk jdk) {
-    Api sibling = Api.siblings().get(0);
-    Child child =
-        Jar.probe(scratch, "job-loader", Platform.spell(sibling.jar()), sibling.type().getName());
-    String jar = sibling.jar().getFileName().toString();
-    assertSays(refusal(child.jdk(jdk)), jar + " to the class loader that has", "jcuda-rs.jar");
   }
 
   @Test

@@ -1,8 +1,10 @@
 package jcudars.jar;
 
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import jcuda.LibUtils;
 import jcuda.rs.Natives;
 import jcuda.runtime.JCuda;
@@ -47,8 +49,7 @@ final class Probe {
         load(Natives.RUNTIME);
         yield String.valueOf(Thread.interrupted());
       }
-      case "job-loader" -> loadInOwnClassLoader(command[1], command[2]);
-      case "second-loader" -> loadInTwoClassLoaders();
+      case "more-loaders" -> callInThreeClassLoaders();
       default -> throw new IllegalArgumentException(command[0]);
     };
   }
@@ -61,25 +62,17 @@ final class Probe {
     return natives.path().orElseThrow();
   }
 
-  /** As a cluster does for a job. The harness gives the parent the jar too, so the job's wins. */
-  private static String loadInOwnClassLoader(String jar, String name) throws Exception {
-    URL[] jars = {Path.of(jar).toUri().toURL()};
-    try (URLClassLoader job =
-        new URLClassLoader(jars) {
-          @Override
-          protected Class<?> loadClass(String each, boolean resolve) throws ClassNotFoundException {
-            return each.equals(name) ? findClass(each) : super.loadClass(each, resolve);
-          }
-        }) {
-      return Class.forName(name, true, job).getName();
-    }
-  }
-
-  private static String loadInTwoClassLoaders() throws Exception {
-    load(Natives.DRIVER);
+  /** As a cluster does for its jobs. Each call takes an object of that loader's classes. */
+  private static String callInThreeClassLoaders() throws Exception {
     URL[] jar = {LibUtils.class.getProtectionDomain().getCodeSource().getLocation()};
-    try (URLClassLoader second = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
-      return Class.forName("jcuda.driver.JCudaDriver", true, second).getName();
+    List<Object> statuses = new ArrayList<>();
+    for (int job = 0; job < 3; job++) {
+      ClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
+      Class<?> pointer = loader.loadClass("jcuda.Pointer");
+      Method allocate =
+          loader.loadClass("jcuda.runtime.JCuda").getMethod("cudaMalloc", pointer, long.class);
+      statuses.add(allocate.invoke(null, pointer.getConstructor().newInstance(), 16));
     }
+    return "statuses " + statuses;
   }
 }

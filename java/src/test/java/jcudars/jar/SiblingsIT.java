@@ -13,7 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import javax.tools.ToolProvider;
+import jcuda.Pointer;
 import jcuda.jcufft.JCufft;
+import jcuda.jcurand.JCurand;
+import jcuda.jcurand.curandGenerator;
+import jcuda.jcurand.curandRngType;
 import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
@@ -22,6 +26,8 @@ import jcudars.harness.Testbed;
 import jcudars.loading.Installs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The siblings whose natives are in the jar: how they load, and what the self-check says. */
 class SiblingsIT {
@@ -46,11 +52,41 @@ class SiblingsIT {
 
   @Test
   void theSelfCheckReportsEachLibraryWithItsSiblings() throws IOException {
-    String json = report(selfCheckWith(12, allJars()), 0);
+    String json = report(selfCheckWith(12, Jar.FILE).classPath(allJars()), 0);
     for (MathsLibrary library : MathsLibrary.all()) {
       assertSays(check(json, library.key()), "\"status\":\"ok\"", library.file(12));
     }
     Api.siblings().forEach(sibling -> assertSays(json, sibling.libraryFile()));
+  }
+
+  @Test
+  void theSelfCheckSaysWhenAPublishedClassHidesOurs() throws IOException {
+    String json = report(selfCheckWith(12, Api.valueOf(CUFFT).jar(), Jar.FILE), 0);
+    assertDiagnosis(json, CUFFT, "warning", "sibling-hides-ours");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPublishedSiblingsJarWorksBeforeOrAfterOurs(boolean isBefore) {
+    Child child =
+        Jar.alone(Child.main(Generate.class), cache).jcudaJar(null).on(Backend.NONE).maths(12);
+    Path sibling = Api.valueOf("curand").jar();
+    child.classPath(isBefore ? sibling : Jar.FILE, isBefore ? Jar.FILE : sibling);
+    assertSays(
+        child.run().assertPassed().output(),
+        (isBefore ? sibling : Jar.FILE).getFileName().toString());
+  }
+
+  static final class Generate {
+    public static void main(String[] args) {
+      curandGenerator generator = new curandGenerator();
+      assertEquals(
+          0, JCurand.curandCreateGeneratorHost(generator, curandRngType.CURAND_RNG_PSEUDO_DEFAULT));
+      float[] value = {0};
+      assertEquals(0, JCurand.curandGenerateUniform(generator, Pointer.to(value), 1));
+      assertTrue(value[0] > 0 && value[0] <= 1);
+      System.out.println(JCurand.class.getProtectionDomain().getCodeSource().getLocation());
+    }
   }
 
   @Test
@@ -70,7 +106,7 @@ class SiblingsIT {
 
   @Test
   void aLibraryOfCuda13FailsTheSelfCheckOnADriverOf12() throws IOException {
-    Child child = selfCheckWith(13, Api.valueOf(CUFFT).jar());
+    Child child = selfCheckWith(13, Jar.FILE, Api.valueOf(CUFFT).jar());
     String json = report(child.environment("JCUDA_DOUBLE_DRIVER_VERSION", "12080"), 1);
     assertDiagnosis(json, CUFFT, "failed", "driver-too-old");
   }
@@ -90,7 +126,8 @@ class SiblingsIT {
     assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments));
     Map<String, Path> classes =
         Map.of("jcuda/jcufft/JCufft.class", scratch.resolve("JCufft.class"));
-    String json = report(selfCheckWith(12, Jar.with(scratch.resolve("old.jar"), classes)), 1);
+    String json =
+        report(selfCheckWith(12, Jar.with(scratch.resolve("old.jar"), classes), Jar.FILE), 1);
     assertDiagnosis(json, CUFFT, "failed", "sibling-mismatch");
     assertSays(check(json, CUFFT), "cufftGetVersionNative");
   }
@@ -117,7 +154,7 @@ class SiblingsIT {
   private Child selfCheckWith(int cuda, Path... jars) throws IOException {
     Installs.assumeLinuxWithoutToolkit();
     MathsSearchIT.install(cuda, scratch, "lib64");
-    Child child = Report.onClassPath(cache, Jar.FILE).classPath(jars);
+    Child child = Report.onClassPath(cache, jars);
     return child.environment("CUDA_HOME", scratch.toString());
   }
 

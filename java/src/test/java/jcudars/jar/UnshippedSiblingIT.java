@@ -10,7 +10,9 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.stream.Stream;
 import jcudars.harness.Api;
 import jcudars.harness.Child;
 import jcudars.harness.Platform;
@@ -41,6 +43,11 @@ class UnshippedSiblingIT {
       Files.write(
           index,
           Files.readAllLines(index).stream().filter(line -> !line.contains("JCublas")).toList());
+      try (Stream<Path> classes = Files.walk(content.getPath("jcuda/jcublas"))) {
+        for (Path file : classes.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
     }
   }
 

@@ -20,6 +20,7 @@ import static jcuda.jcudnn.JCudnn.cudnnGetRNNDescriptor_v8;
 import static jcuda.jcudnn.JCudnn.cudnnGetRNNTempSpaceSizes;
 import static jcuda.jcudnn.JCudnn.cudnnGetRNNWeightParams;
 import static jcuda.jcudnn.JCudnn.cudnnGetRNNWeightSpaceSize;
+import static jcuda.jcudnn.JCudnn.cudnnGetSeqDataDescriptor;
 import static jcuda.jcudnn.JCudnn.cudnnMultiHeadAttnForward;
 import static jcuda.jcudnn.JCudnn.cudnnRNNBackwardData_v8;
 import static jcuda.jcudnn.JCudnn.cudnnRNNBackwardWeights_v8;
@@ -289,6 +290,16 @@ class SequencesTest extends Network {
                   1,
                   new int[] {STEPS},
                   null));
+          int[] sizes = new int[4];
+          int[] axes = new int[4];
+          int[] steps = {0};
+          long[] count = {0};
+          ok(
+              cudnnGetSeqDataDescriptor(
+                  data, null, new int[1], 4, sizes, axes, count, 1, steps, null));
+          assertEquals(
+              List.of(STEPS, WIDTH, 3, STEPS, 1),
+              List.of(sizes[0], sizes[3], axes[3], steps[0], (int) count[0]));
           long[] weights = {-1};
           ok(cudnnGetMultiHeadAttnBuffers(handle, attention, weights, bytes, null));
           Matrix vectors = x.reshaped(WIDTH, STEPS);

@@ -1,7 +1,6 @@
 package jcudars.robustness;
 
 import static jcuda.driver.JCudaDriver.cuMemFree;
-import static jcudars.callback.Waiting.pause;
 import static jcudars.copy.Bytes.KIB;
 import static jcudars.copy.Bytes.MIB;
 import static jcudars.harness.Backend.DOUBLE;
@@ -10,7 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import jcuda.driver.CUdeviceptr;
 import jcudars.copy.Route;
 import jcudars.doubles.TestDriver;
@@ -38,6 +42,7 @@ class LeakTest {
         Child.method(LeakTest.class, "makeCalls", calls)
             .on(DOUBLE)
             .environment("JCUDA_COPY_THREADS", "1")
+            .options("-XX:NativeMemoryTracking=summary")
             .checker(false)
             .checksValues(false)
             .timeoutSeconds(300 * (millions + 1))
@@ -46,10 +51,11 @@ class LeakTest {
     System.out.print(outcome.output());
   }
 
-  void makeCalls(String calls) {
+  void makeCalls(String calls) throws JMException {
     Device.newContext();
     makeAllPinnedMemory();
     MixedCalls work = new MixedCalls();
+    memoryInUse();
     work.run(WARM_UP_ROUNDS);
     Holdings before = Holdings.settled();
     long threads = threadCount();
@@ -82,10 +88,23 @@ class LeakTest {
     return Path.of("/proc/self/task").toFile().list().length;
   }
 
-  /** HotSpot frees its spare arenas every five seconds, which could hide as much growth. */
-  private static long memoryInUse() {
+  /** Without HotSpot's spare arenas, which it frees every five seconds. */
+  private static long memoryInUse() throws JMException {
     System.gc();
-    pause(5500);
-    return TestDriver.mallocBytes();
+    ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+    Object[] options = {new String[] {"summary", "scale=1"}};
+    String[] types = {String[].class.getName()};
+    while (true) {
+      long all = TestDriver.mallocBytes();
+      String summary =
+          (String)
+              ManagementFactory.getPlatformMBeanServer()
+                  .invoke(commands, "vmNativeMemory", options, types);
+      Matcher spare = Pattern.compile("Arena Chunk \\(reserved=(\\d+)").matcher(summary);
+      // They may have been freed between the two questions.
+      if (Math.abs(TestDriver.mallocBytes() - all) < 32 * KIB) {
+        return all - (spare.find() ? Long.parseLong(spare.group(1)) : 0);
+      }
+    }
   }
 }

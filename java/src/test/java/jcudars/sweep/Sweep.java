@@ -154,7 +154,8 @@ final class Sweep {
 
   /** The natives add a node to a graph of their own to learn how many parameters a kernel has. */
   private static boolean isCountingParameters(Entry entry, Snapshot java) {
-    return entry.symbol().startsWith("cuGraphAddKernelNode") && !entry.given().get("hGraph").equals(java.number("hGraph"));
+    return entry.symbol().startsWith("cuGraphAddKernelNode")
+        && !entry.given().get("hGraph").equals(java.number("hGraph"));
   }
 
   private static void findOverruns(Entry entry, Snapshot java, Map<String, Object> found) {
@@ -186,7 +187,8 @@ final class Sweep {
     String path = change.getKey();
     boolean isZero = change.getValue().matches("0x0|(@\\d+:0+)+");
     boolean documented = Zeroes.of(call.name()).contains(path.replaceAll("(\\[0])?\\*?$", ""));
-    boolean isResultOfUpdate = call.name().equals("cuGraphExecUpdate") && path.matches("argument[23].*");
+    boolean isResultOfUpdate =
+        call.name().equals("cuGraphExecUpdate") && path.matches("argument[23].*");
     return isResultOfUpdate || path.matches(REASONS) || (isZero && documented);
   }
 }
