@@ -42,12 +42,7 @@ def _arguments() -> argparse.Namespace:
         add(f"--{option}", type=_some_of(choices), help=f"some of {', '.join(choices)}")
     add("--rounds", type=int, default=3, help="how many sets of fresh processes (default: 3)")
     add("--natives", type=Path, help="the folder of our natives (default: build them)")
-    add(
-        "--release",
-        type=Path,
-        metavar="DIR",
-        help="an earlier release's natives, to compare copies",
-    )
+    add("--release", type=Path, metavar="DIR", help="an earlier release's natives, to compare with")
     add("--out", type=Path, default=layout.TARGET / "bench/results", help="where results go")
     add("--test-driver", action="store_true", help="measure the layers' own cost, with no GPU")
     add("--build-only", action="store_true", help="compile the contenders, and stop")
@@ -78,7 +73,7 @@ def _chosen_trials(arguments: argparse.Namespace, contenders: list[str]) -> list
         for trial in plan.trials()
         if trial.group in (arguments.groups or plan.GROUPS)
         and trial.copy_size in (0, *sizes)
-        and (trial.group != "blas" or CUBLAS in os.environ)
+        and (not trial.group.startswith("blas") or CUBLAS in os.environ)
         and not (trial.needs_gpu and arguments.test_driver)
     )
     return [trial for trial in trials if trial.contenders]
@@ -100,7 +95,7 @@ def _hardware(test_driver: bool) -> str:
 def _measure(arguments: argparse.Namespace, built: kit.Kit) -> None:
     simulated = arguments.test_driver
     contenders = arguments.contenders or (
-        ["c", "natives", *plan.JCUDA] if simulated else list(plan.TITLES)
+        ["c", "release", "natives", *plan.JCUDA] if simulated else list(plan.TITLES)
     )
     notes = [_hardware(simulated), f"JDK {kit.java_version(built.jdk)} with G1"]
     skipped = set() if arguments.release else {"release"}
@@ -110,7 +105,7 @@ def _measure(arguments: argparse.Namespace, built: kit.Kit) -> None:
         )
     else:
         skipped |= {*plan.ON_JAVA_25}
-        notes.append(f"No JDK {kit.JAVA_FOR_FFM} was found for FFM and copies (set JAVA_HOME_25)")
+        notes.append("FFM and the columns for Java 25 were skipped: JAVA_HOME_25 is not set")
     contenders = [name for name in contenders if name not in skipped]
     if CUBLAS not in os.environ:
         notes.append(f"cuBLAS was skipped: {CUBLAS} does not name its file")

@@ -25,6 +25,7 @@ JCUDA = ("stock", "ours")
 ON_JAVA_25 = ("stock25", "ours25", "ffm")
 # Copies differ by the Java version, since G1 lets an array be pinned from Java 22 on.
 COPIERS = ("stock", "release", "ours", "stock25", "ours25")
+OUR_NATIVES = ("release", "natives", "ours")
 MAIN = ("c", *JCUDA, "javacpp", "ffm")
 
 GROUPS = {
@@ -41,12 +42,13 @@ GROUPS = {
     "runtime": "Copies of float[] by cudaMemcpy",
     "spaced": "Copies of float[] a millisecond apart",
     "shapes": "Copies of float[] in other shapes, mean times",
+    "blas-copies": "Copies of float[] by cuBLAS, mean times",
     "company": "Copies of float[] beside other threads",
     "cpu": "Processor time of an upload and a download of float[]",
     "busy": "Copies of float[] beside twice as many busy threads as cores",
     "two-cores": "With the process held to two cores",
     "pause": "Another thread's longest pause while a download waits behind a 1 s kernel",
-    "program": "A whole program from a cold start",
+    "program": "A whole process, from a cold start",
 }
 DATA = {"floats": "float[]", "bytes": "byte[]", "direct": "direct buffer"}
 
@@ -87,7 +89,8 @@ class Trial:
     # Sent once to each process and not recorded, so that the JIT is done before timing starts.
     warm_up: str = ""
     copy_size: int = 0
-    # Keeps each contender's calling thread on the same core, which removes most of the drift.
+    # Keeps each contender's calling thread on the same core, and runs C's loop in our JVM. That
+    # removes most of the drift.
     pinned: bool = False
     every_round: bool = True
     needs_gpu: bool = False
@@ -97,8 +100,15 @@ class Trial:
     # What plain C and the natives alone are asked, if they have no such case themselves.
     yardstick: str = ""
 
+    def process_of(self, contender: str) -> str:
+        is_guest = contender == "c" and self.pinned and "ours" in self.contenders
+        return "ours" if is_guest else contender
+
     def request_for(self, contender: str) -> str:
-        return self.yardstick if self.yardstick and contender in ("c", "natives") else self.request
+        lacking = ("c", "natives") if self.request.startswith("own") else ("c",)
+        has_case = not self.yardstick or contender not in lacking
+        request = self.request if has_case else self.yardstick
+        return request if self.process_of(contender) == contender else f"plain {request}"
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -112,38 +122,39 @@ def size_name(size: int) -> str:
     return f"{size // unit} {name}"
 
 
-def _own(group: str, title: str, case: str, target: Target, yardstick: str = "") -> Trial:
+def _queued(
+    group: str, title: str, request: str, contenders: tuple[str, ...], *targets: Target
+) -> Trial:
+    """A call of a few microseconds, in many short turns."""
+    warm_up = f"200 {request}"
     return Trial(
-        group,
-        title,
-        f"own {case}",
-        ("c", "ours") if yardstick else ("ours",),
-        targets=(target,),
-        warm_up=f"200 own {case}",
-        pinned=True,
-        needs_gpu=True,
-        yardstick=yardstick,
+        group, title, request, contenders, targets, 15, millis=5, warm_up=warm_up, pinned=True
     )
 
 
+def _own(group: str, title: str, case: str, target: Target, yardstick: str = "") -> Trial:
+    trial = _queued(group, title, f"own {case}", ("c", "ours") if yardstick else ("ours",), target)
+    return replace(trial, needs_gpu=True, yardstick=yardstick)
+
+
 def _launches() -> Iterator[Trial]:
-    near_c = Target("time/c", 1.04)
-    for style, wording, target in (
-        ("prebuilt", "prebuilt", near_c),
-        ("fresh", "built anew", Target("time/ffm", 1)),
-    ):
-        for count in (4, 12):
-            request = f"launch tally{count} {style}"
-            yield Trial(
-                "launch",
-                f"{count} parameters, {wording}",
-                request,
-                (*MAIN, "natives"),
-                targets=(target,),
-                warm_up=f"200 {request}",
-                pinned=True,
-            )
-    yield _own("launch", "cuLaunchKernelEx, 4 parameters", "extended", near_c, "extended")
+    near_c, as_before = Target("time/c", 1.05), Target("natives/release", 1.05)
+    everyone = (*MAIN, "release", "natives")
+    for count, fresh in ((4, Target("time/c", 1.08)), (12, Target("time/ffm", 1))):
+        title, request = f"{count} parameters", f"launch tally{count}"
+        for style, wording, contenders, target in (
+            ("prebuilt", "prebuilt", everyone, near_c),
+            ("fresh", "built anew", everyone, fresh),
+            ("extended", "cuLaunchKernelEx", ("c", "ours"), near_c),
+        ):
+            details = f"{title}, {wording}", f"{request} {style}", contenders
+            trial = _queued("launch", *details, target, as_before)
+            yield replace(trial, yardstick=f"extended tally{count}" * (style == "extended"))
+
+
+def _blas() -> Iterator[Trial]:
+    for title, call in (("cublasSaxpy of 256", "saxpy"), ("cublasSgemm of 16 by 16", "sgemm")):
+        yield _queued("blas", title, f"call {call}", ("c", *OUR_NATIVES), Target("time/c", 1.08))
 
 
 def _ordering(near_c: Target) -> Iterator[Trial]:
@@ -162,10 +173,8 @@ def _ordering(near_c: Target) -> Iterator[Trial]:
             yield replace(trial, targets=(), passes=1, warm_up=warm_up, every_round=False)
 
 
-def _blas_and_api() -> Iterator[Trial]:
+def _api() -> Iterator[Trial]:
     near_c = Target("time/c", 1.1)
-    yield _own("blas", "cublasSaxpy of 256", "saxpy", near_c, "blas saxpy")
-    yield _own("blas", "cublasSgemm of 16 by 16", "sgemm", near_c, "blas sgemm")
     yield _own("api", "A checked launch, 4 arguments", "checked", near_c, "launch tally4")
     for size in (4 * KIB, 256 * MIB):
         title = f"Allocating and closing {size_name(size)}"
@@ -197,13 +206,28 @@ def _calls() -> Iterator[Trial]:
             "calls",
             title,
             request,
-            targets=(NO_SLOWER,),
+            (*MAIN, "release"),
+            targets=(NO_SLOWER, NEAR_RELEASE),
             millis=3,
             warm_up=f"40 {request}",
             pinned=True,
             # Stock's runtime is NVIDIA's own, which does not run on the test driver.
             needs_gpu="runtime" in request,
         )
+
+
+def _handles() -> Iterator[Trial]:
+    for title, case in (
+        ("cuMemAlloc and cuMemFree", "memory"),
+        ("cuEventCreate and cuEventDestroy", "event"),
+        ("cuStreamCreate and cuStreamDestroy", "stream"),
+        ("cuCtxPushCurrent and cuCtxPopCurrent", "context"),
+        ("cuEventRecord", "record"),
+    ):
+        trial = _queued(
+            "calls", title, f"call {case}", (*JCUDA, "release"), NO_SLOWER, NEAR_RELEASE
+        )
+        yield replace(trial, passes=5)
 
 
 def _copy_targets(size: int) -> tuple[Target, ...]:
@@ -258,6 +282,12 @@ def _shapes() -> Iterator[Trial]:
     for shape, other in (("to_pinned", "pinned memory"), ("to_array", "another array")):
         trial = _case("shapes", "on the host", "shape", 64 * MIB, shape)
         yield replace(trial, directions=(f"to {other}", f"from {other}"))
+
+
+def _blas_copies() -> Iterator[Trial]:
+    for size in (MIB, 16 * MIB, 256 * MIB):
+        trial = _case("blas-copies", "a vector", "shape", size, "blas")
+        yield replace(trial, contenders=("release", "ours", "ours25"), targets=(NEAR_RELEASE,))
 
 
 def _company() -> Iterator[Trial]:
@@ -336,8 +366,10 @@ def trials() -> list[Trial]:
             millis=50,
             warm_up="50 threads 8",
         ),
-        *_blas_and_api(),
+        *_blas(),
+        *_api(),
         *_calls(),
+        *_handles(),
         Trial(
             "callback",
             "cuLaunchHostFunc, 100 queued and drained",
@@ -353,10 +385,14 @@ def trials() -> list[Trial]:
         *(_copy("runtime", "runtime", "floats", size, MAIN) for size in FEW_SIZES),
         *spaced,
         *_shapes(),
+        *_blas_copies(),
         *_company(),
         *_processor_times(),
         *_busy(),
         *two_cores,
         *pauses,
+        Trial(
+            "program", "Make a context and load a kernel", "start", (*JCUDA, "release"), passes=1
+        ),
         Trial("program", "Upload 64 MiB, 1,000 kernels, download", "program", passes=1),
     ]

@@ -46,7 +46,8 @@ class Runner:
 
     def _run_together(self, setting: str, trials: Sequence[Trial]) -> None:
         cores = self._cores[:2] if setting == "two-cores" else self._cores
-        serving = {name for trial in trials for name in trial.contenders if setting != "program"}
+        served = trials if setting != "program" else ()
+        serving = {trial.process_of(name) for trial in served for name in trial.contenders}
         workers = {name: Worker(self._launcher, name, cores) for name in serving - {*self.failures}}
         try:
             for name, worker in workers.items():
@@ -68,17 +69,18 @@ class Runner:
         core = cores[turn % len(cores)] if trial.pinned else None
         figures = {}
         for name in trial.contenders[first:] + trial.contenders[:first]:
-            if name in self.failures:
+            process = trial.process_of(name)
+            if process in self.failures:
                 continue
             try:
                 if trial.group == "program":
-                    figures[name] = [self._launcher.time_program(name, cores)]
+                    figures[name] = [self._launcher.time_program(name, trial.request, cores)]
                 else:
                     request = trial.request_for(name)
-                    workers[name].warm_up(trial.warm_up.replace(trial.request, request))
-                    figures[name] = workers[name].ask(f"{trial.millis} {request}", core)
+                    workers[process].warm_up(trial.warm_up.replace(trial.request, request))
+                    figures[name] = workers[process].ask(f"{trial.millis} {request}", core)
             except Failure as failure:
-                self.failures[name] = f"in `{trial.request}`: {failure}"
+                self.failures[process] = f"in `{trial.request_for(name)}`: {failure}"
         for index, row in enumerate(self._rows[trial]):
             row.passes.append({name: values[index] for name, values in figures.items()})
 

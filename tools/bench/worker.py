@@ -40,7 +40,7 @@ class Launcher:
         command = [
             *("taskset", "--cpu-list", ",".join(map(str, cores))),
             *self._program(contender, mode),
-            *(str(self.kit.folder / "kernels.ptx"), backend, mode),
+            *(str(self.kit.folder / "classes/kernels.ptx"), backend, mode),
         ]
         folders = (self.test_driver, self.kit.folder, os.environ.get("LD_LIBRARY_PATH"))
         loader_path = ":".join(str(folder) for folder in folders if folder)
@@ -52,9 +52,9 @@ class Launcher:
             text=True,
         )
 
-    def time_program(self, contender: str, cores: Sequence[int]) -> float:
+    def time_program(self, contender: str, mode: str, cores: Sequence[int]) -> float:
         start = time.perf_counter_ns()
-        process = self.start(contender, "program", cores)
+        process = self.start(contender, mode, cores)
         process.communicate()
         if process.returncode != 0:
             raise Failure(f"its program ended with status {process.returncode}")
@@ -67,19 +67,15 @@ class Launcher:
         jdk = self.kit.ffm_jdk if contender in ON_JAVA_25 else self.kit.jdk
         name = contender.removesuffix("25")
         natives = {"natives": self.natives, "ours": self.natives, "release": self.release}
-        own_classes = f"{folder}/own:" if name == "ours" else ""
+        library = "own" if name == "ours" else "jars/*"
         return [
             f"{jdk}/bin/java",
             "-XX:+UseG1GC",
             *(SERVING_HEAP if mode == "serve" else ()),
             "--enable-native-access=ALL-UNNAMED",
             f"-Djava.library.path={natives.get(name, folder / name)}",
-            *(
-                "-cp",
-                f"{own_classes}{folder}/classes:{folder}/jars/*",
-                "jcudars.bench.Main",
-                contender,
-            ),
+            f"-Dplain.library={folder}/libplain.so",
+            *("-cp", f"{folder}/{library}:{folder}/classes", "jcudars.bench.Main", contender),
         ]
 
 

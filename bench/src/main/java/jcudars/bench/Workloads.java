@@ -30,6 +30,13 @@ final class Workloads {
   private static final long GAP_NANOSECONDS = 1_000_000;
   private static final long SPIN_NANOSECONDS = 1_000_000_000;
 
+  /** How a launch is made. */
+  enum Style {
+    PREBUILT,
+    FRESH,
+    EXTENDED
+  }
+
   private record Shape(Kind kind, int size) {}
 
   private final Binding cuda;
@@ -61,9 +68,9 @@ final class Workloads {
   }
 
   /** The time to queue one launch. The stream drains between batches. */
-  double launch(int millis, Kernel kernel, boolean fresh) {
+  double launch(int millis, Kernel kernel, Style style) {
     clearCounters();
-    Timing timing = timeLaunches(millis, kernel, fresh);
+    Timing timing = timeLaunches(millis, kernel, style);
     checkCounters(kernel, timing.runs());
     return timing.nanoseconds();
   }
@@ -72,7 +79,7 @@ final class Workloads {
   double launchFromThreads(int millis, int threads)
       throws InterruptedException, ExecutionException {
     clearCounters();
-    Callable<Timing> feed = () -> timeLaunches(millis, Kernel.TALLY4, true);
+    Callable<Timing> feed = () -> timeLaunches(millis, Kernel.TALLY4, Style.FRESH);
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     long start = System.nanoTime();
     List<Future<Timing>> finished = pool.invokeAll(Collections.nCopies(threads, feed));
@@ -186,9 +193,14 @@ final class Workloads {
     require(data.holds(pattern), "the program's result is wrong");
   }
 
-  private Timing timeLaunches(int millis, Kernel kernel, boolean fresh) {
+  private Timing timeLaunches(int millis, Kernel kernel, Style style) {
     try (Lane lane = cuda.openLane()) {
-      Runnable launch = fresh ? lane.freshLaunch(kernel) : lane.prebuiltLaunch(kernel);
+      Runnable launch =
+          switch (style) {
+            case PREBUILT -> lane.prebuiltLaunch(kernel);
+            case FRESH -> lane.freshLaunch(kernel);
+            case EXTENDED -> lane.extendedLaunch(kernel);
+          };
       return Sampler.sample(millis, BATCH, launch, lane::synchronize);
     }
   }

@@ -14,6 +14,7 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUhostFn;
+import jcuda.driver.CUlaunchConfig;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
@@ -56,6 +57,17 @@ final class JCudaBinding implements Binding {
       public Runnable freshLaunch(Kernel kernel) {
         CUfunction function = function(kernel.symbol);
         return () -> launch(function, stream, parameters(kernel));
+      }
+
+      @Override
+      public Runnable extendedLaunch(Kernel kernel) {
+        CUlaunchConfig config = new CUlaunchConfig();
+        config.gridDimX = config.gridDimY = config.gridDimZ = 1;
+        config.blockDimX = config.blockDimY = config.blockDimZ = 1;
+        config.hStream = stream;
+        CUfunction function = function(kernel.symbol);
+        Pointer parameters = parameters(kernel);
+        return () -> JCudaDriver.cuLaunchKernelEx(config, function, parameters, null);
       }
 
       @Override

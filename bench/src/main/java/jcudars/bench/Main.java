@@ -15,12 +15,13 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import jcudars.bench.Binding.Api;
 import jcudars.bench.HostData.Kind;
+import jcudars.bench.Workloads.Style;
 
 /**
  * One Java contender, driven by tools/bench, whose worker.py describes the protocol.
  *
- * <p>Arguments: the contender, the PTX file, {@code gpu} or {@code test-driver}, and {@code serve}
- * or {@code program}.
+ * <p>Arguments: the contender, the PTX file, {@code gpu} or {@code test-driver}, and {@code serve},
+ * {@code program} or {@code start}.
  */
 public final class Main {
   private static final int LARGEST_COPY = 256 << 20;
@@ -31,9 +32,12 @@ public final class Main {
     boolean serve = args[3].equals("serve");
     String ptx = Files.readString(Path.of(args[1]));
     Binding cuda = open(args[0], ptx, serve ? LARGEST_COPY : Workloads.PROGRAM_BYTES);
-    Workloads workloads = new Workloads(cuda, args[2].equals("gpu"));
-    if (!serve) {
+    boolean kernelsRun = args[2].equals("gpu");
+    Workloads workloads = new Workloads(cuda, kernelsRun);
+    if (args[3].equals("program")) {
       workloads.program();
+    }
+    if (!serve) {
       return;
     }
     HostData.warmUp();
@@ -43,13 +47,19 @@ public final class Main {
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     CopyCases cases = cuda instanceof JCudaBinding jcuda ? new CopyCases(jcuda, workloads) : null;
     OwnCases own = null;
+    CallCases calls = null;
+    PlainC plain = null;
     for (String line; (line = requests.readLine()) != null; ) {
       String[] words = line.toUpperCase(Locale.ROOT).split(" ");
       own = own == null && words[1].equals("OWN") ? new OwnCases(workloads) : own;
+      calls = calls == null && words[1].equals("CALL") ? new CallCases(kernelsRun) : calls;
+      plain = plain == null && words[1].equals("PLAIN") ? new PlainC(args[1], args[2]) : plain;
       double[] figures =
           switch (words[1]) {
             case "CASE" -> cases.answer(words);
             case "OWN" -> own.answer(words);
+            case "CALL" -> calls.answer(words);
+            case "PLAIN" -> plain.answer(line);
             default -> answer(workloads, words);
           };
       System.out.println(
@@ -78,6 +88,8 @@ public final class Main {
         Binding jcuda = new JCudaBinding(ptx, capacity);
         boolean isOurs = System.getProperty("jcuda.rs.driver.version") != null;
         require(isOurs != contender.startsWith("stock"), "the wrong natives were loaded");
+        boolean hasOurs = Main.class.getResource("/jcuda/rs/Gpu.class") != null;
+        require(hasOurs == contender.startsWith("ours"), "the wrong classes were loaded");
         return jcuda;
       case "javacpp":
         return new JavaCppBinding(ptx, capacity);
@@ -106,7 +118,7 @@ public final class Main {
           case "DEVICE" -> work.deviceQuery(millis, Api.valueOf(words[2]));
           case "SELECT" -> work.deviceSelection(millis);
           case "SYNCHRONIZE" -> work.idleSynchronize(millis);
-          case "LAUNCH" -> work.launch(millis, Kernel.valueOf(words[2]), words[3].equals("FRESH"));
+          case "LAUNCH" -> work.launch(millis, Kernel.valueOf(words[2]), Style.valueOf(words[3]));
           case "THREADS" -> work.launchFromThreads(millis, Integer.parseInt(words[2]));
           case "CALLBACK" -> work.callback(millis);
           case "PAUSE" -> work.pause(Integer.parseInt(words[2]));

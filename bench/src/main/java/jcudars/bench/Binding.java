@@ -26,6 +26,11 @@ public interface Binding {
     /** Launches the kernel with a parameter list that is built for each launch. */
     Runnable freshLaunch(Kernel kernel);
 
+    /** As {@link #prebuiltLaunch}, by {@code cuLaunchKernelEx}. Only JCuda is asked for it. */
+    default Runnable extendedLaunch(Kernel kernel) {
+      throw new UnsupportedOperationException();
+    }
+
     /** Queues the action as a host function. */
     Runnable callback(Runnable action);
 

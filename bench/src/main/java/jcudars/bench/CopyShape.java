@@ -21,6 +21,7 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import jcuda.jcublas.JCublas2;
 import jcuda.runtime.JCuda;
 import jcudars.bench.HostData.Kind;
 
@@ -36,6 +37,7 @@ record CopyShape(HostData data, int pitch, int width, Runnable away, Runnable ba
     VOLUME,
     ARRAY,
     RUNTIME_PITCHED,
+    BLAS,
     COLUMNS,
     FOREIGN,
     TO_PINNED,
@@ -71,6 +73,7 @@ record CopyShape(HostData data, int pitch, int width, Runnable away, Runnable ba
                         JCuda.cudaMemcpy2D(
                             host, pitch, device, width, width, rows, cudaMemcpyDeviceToHost))
               };
+          case BLAS -> vector(host, device, size / Float.BYTES);
           case TO_PINNED -> onHost(host, pinned(size), size);
           case TO_ARRAY -> onHost(host, Pointer.to(new float[size / Float.BYTES]), size);
         };
@@ -107,6 +110,13 @@ record CopyShape(HostData data, int pitch, int width, Runnable away, Runnable ba
     return new Runnable[] {
       () -> JCudaDriver.cuMemcpyHtoDAsync(device, host, size, stream),
       () -> JCudaDriver.cuMemcpyDtoHAsync(host, device, size, stream)
+    };
+  }
+
+  private static Runnable[] vector(Pointer host, CUdeviceptr device, int count) {
+    return new Runnable[] {
+      () -> check(JCublas2.cublasSetVector(count, Float.BYTES, host, 1, device, 1)),
+      () -> check(JCublas2.cublasGetVector(count, Float.BYTES, device, 1, host, 1))
     };
   }
 

@@ -1,21 +1,16 @@
-// The plain C contender. It mirrors Workloads.java, and tools/bench/worker.py describes the
-// protocol. Arguments: pinned or pageable, the PTX file, gpu or test-driver, serve or program.
-
 #define _GNU_SOURCE
+#include "plain.h"
+
 #include <cuda.h>
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
   BUFFERS = 6,
-  LARGEST_COPY = 256 << 20,
-  PROGRAM_BYTES = 64 << 20,
   PROGRAM_LAUNCHES = 1000,
   BATCH = 200,
   CALLBACK_BATCH = 100,
@@ -91,7 +86,7 @@ typedef struct {
   long runs;
 } Timing;
 
-static void require(bool condition, const char* otherwise) {
+void require(bool condition, const char* otherwise) {
   if (!condition) {
     fprintf(stderr, "%s\n", otherwise);
     exit(1);
@@ -347,54 +342,50 @@ static double time_blas(bool product) {
   check(blas.set_stream(blas.handle, job.stream));
   Timing timing = sample(BATCH, product ? sgemm : saxpy, drain, &job);
   download(&job);
-  require(host[SIDE * SIDE] == timing.runs * (product ? SIDE : 1), "a sum is wrong");
+  require(!kernels_run || host[SIDE * SIDE] == timing.runs * (product ? SIDE : 1),
+          "a sum is wrong");
   check(blas.set_stream(blas.handle, NULL));
   check(cu.cuStreamDestroy(job.stream));
   return timing.nanoseconds;
 }
 
 // Every kind of Java data and either API is compared with this one copy.
-static void answer_copy(size_t size) {
+static void time_copies(size_t size, double figures[2]) {
   Job job = {.size = size};
   int batch = size <= SMALL_COPY ? SMALL_COPY_BATCH : 1;
   visit_pattern(size, ++pattern, false);
-  double up = sample(batch, upload, NULL, &job).nanoseconds;
+  figures[0] = sample(batch, upload, NULL, &job).nanoseconds;
   visit_pattern(size, -pattern, false);
-  double down = sample(batch, download, NULL, &job).nanoseconds;
+  figures[1] = sample(batch, download, NULL, &job).nanoseconds;
   visit_pattern(size, pattern, true);
-  printf("= %f %f\n", up, down);
 }
 
 static double time_request(const char* what, const char* argument) {
   if (!strcmp(what, "device")) return time_device_query(argument);
   if (!strcmp(what, "select")) return time_device_selection();
   if (!strcmp(what, "synchronize")) return time_idle_synchronize();
-  if (!strcmp(what, "launch")) {
-    return time_launch(strcmp(argument, "tally4") ? &TALLY12 : &TALLY4, launch);
-  }
-  if (!strcmp(what, "extended")) return time_launch(&TALLY4, launch_extended);
+  const Kernel* kernel = strcmp(argument, "tally4") ? &TALLY12 : &TALLY4;
+  if (!strcmp(what, "launch")) return time_launch(kernel, launch);
+  if (!strcmp(what, "extended")) return time_launch(kernel, launch_extended);
   if (!strcmp(what, "overlap")) return time_overlap();
-  if (!strcmp(what, "blas")) return time_blas(!strcmp(argument, "sgemm"));
+  if (!strcmp(what, "call")) return time_blas(!strcmp(argument, "sgemm"));
   if (!strcmp(what, "threads")) return time_launch_from_threads(atoi(argument));
   require(!strcmp(what, "callback"), "unknown request");
   return time_callback();
 }
 
-static void serve(void) {
-  setlinebuf(stdout);
-  printf("= %d\n", getpid());
-  char line[128], what[32], argument[32];
-  while (fgets(line, sizeof line, stdin)) {
-    require(sscanf(line, "%d %31s %31s", &millis, what, argument) >= 2, "malformed request");
-    if (!strcmp(what, "copy")) {
-      answer_copy(atol(argument));
-    } else {
-      printf("= %f\n", time_request(what, argument));
-    }
+int plain_answer(const char* line, double figures[2]) {
+  char what[32], argument[32] = "";
+  require(sscanf(line, "%d %31s %31s", &millis, what, argument) >= 2, "malformed request");
+  if (!strcmp(what, "copy")) {
+    time_copies(atol(argument), figures);
+    return 2;
   }
+  figures[0] = time_request(what, argument);
+  return 1;
 }
 
-static void program(void) {
+void plain_program(void) {
   Job job = open_lane(&TALLY4);
   job.size = PROGRAM_BYTES;
   visit_pattern(job.size, 1, false);
@@ -408,7 +399,8 @@ static void program(void) {
   visit_pattern(job.size, 1, true);
 }
 
-static void open_cuda(const char* ptx_file, size_t capacity, bool pinned) {
+void plain_open(const char* ptx_file, const char* backend, size_t capacity, bool pinned) {
+  kernels_run = !strcmp(backend, "gpu");
   DRIVER_CALLS(LOOK_UP);
   check(cu.cuInit(0));
   check(cu.cuDevicePrimaryCtxRetain(&context, 0));
@@ -428,17 +420,4 @@ static void open_cuda(const char* ptx_file, size_t capacity, bool pinned) {
   } else {
     require((host = malloc(capacity)), "out of memory");
   }
-}
-
-int main(int count, char** arguments) {
-  require(count == 5, "usage: plain pinned|pageable PTX gpu|test-driver serve|program");
-  bool serving = !strcmp(arguments[4], "serve");
-  kernels_run = !strcmp(arguments[3], "gpu");
-  open_cuda(arguments[2], serving ? LARGEST_COPY : PROGRAM_BYTES, !strcmp(arguments[1], "pinned"));
-  if (serving) {
-    serve();
-  } else {
-    program();
-  }
-  return 0;
 }

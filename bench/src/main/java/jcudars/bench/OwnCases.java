@@ -1,31 +1,20 @@
 package jcudars.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static jcuda.driver.JCudaDriver.cuLaunchKernelEx;
-import static jcuda.jcublas.JCublas2.cublasCreate;
-import static jcuda.jcublas.JCublas2.cublasSaxpy;
-import static jcuda.jcublas.JCublas2.cublasSetStream;
-import static jcuda.jcublas.JCublas2.cublasSgemm;
-import static jcudars.bench.Checks.check;
 import static jcudars.bench.Checks.require;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import jcuda.Pointer;
-import jcuda.driver.CUfunction;
-import jcuda.driver.CUlaunchConfig;
-import jcuda.jcublas.cublasHandle;
 import jcuda.rs.FloatArray;
 import jcuda.rs.Gpu;
 import jcuda.rs.GpuStream;
 import jcuda.rs.Launch;
 import jcudars.bench.Sampler.Timing;
 
-/** What only our own classes and natives can do: cuLaunchKernelEx, cuBLAS and the Java API. */
+/** The Java API, which only our own classes have. */
 final class OwnCases {
   private static final int BATCH = 200;
-  private static final int SIDE = 16;
   private static final String TALLY =
       """
       __global__ void tally(int step, float *a, float *b, float *c) {
@@ -39,11 +28,6 @@ final class OwnCases {
   private final Gpu gpu = Gpu.open();
   private final GpuStream stream = gpu.newStream();
   private final StreamCases ordering = new StreamCases(gpu);
-
-  /** The API takes more care with a stream whose handle other code has. */
-  private final GpuStream handedOut = gpu.newStream();
-
-  private cublasHandle blas;
 
   OwnCases(Workloads work) {
     this.work = work;
@@ -62,8 +46,7 @@ final class OwnCases {
   double[] answer(String[] words) throws IOException {
     int millis = Integer.parseInt(words[0]);
     return switch (words[2]) {
-      case "CHECKED", "EXTENDED" -> new double[] {launch(millis, words[2].equals("CHECKED"))};
-      case "SAXPY", "SGEMM" -> new double[] {blas(millis, words[2].equals("SGEMM"))};
+      case "CHECKED" -> new double[] {launch(millis)};
       case "ALLOCATE" -> new double[] {allocate(millis, Integer.parseInt(words[3]))};
       case "COPY" -> copy(millis, Integer.parseInt(words[3]));
       case "CACHED" -> new double[] {cached()};
@@ -72,57 +55,15 @@ final class OwnCases {
     };
   }
 
-  private double launch(int millis, boolean checked) {
+  private double launch(int millis) {
     try (jcuda.rs.Kernel tally = gpu.compile(TALLY, "tally");
         FloatArray a = stream.upload(new float[1]);
         FloatArray b = stream.upload(new float[1]);
         FloatArray c = stream.upload(new float[1])) {
       Launch one = Launch.grid(1).block(1).on(stream);
-      Runnable launch = checked ? () -> tally.run(one, 1, a, b, c) : extended(tally, a, b, c);
       Timing timing =
-          Sampler.sample(millis, BATCH, launch, (checked ? stream : handedOut)::synchronize);
+          Sampler.sample(millis, BATCH, () -> tally.run(one, 1, a, b, c), stream::synchronize);
       require(c.get(0) == timing.runs(), "a counter is wrong");
-      return timing.nanoseconds();
-    }
-  }
-
-  private Runnable extended(jcuda.rs.Kernel tally, FloatArray a, FloatArray b, FloatArray c) {
-    CUlaunchConfig config = new CUlaunchConfig();
-    config.gridDimX = config.gridDimY = config.gridDimZ = 1;
-    config.blockDimX = config.blockDimY = config.blockDimZ = 1;
-    config.hStream = handedOut.handle();
-    CUfunction function = tally.handle();
-    Pointer parameters =
-        Pointer.to(
-            Pointer.to(new int[] {1}),
-            Pointer.to(a.pointer()),
-            Pointer.to(b.pointer()),
-            Pointer.to(c.pointer()));
-    return () -> cuLaunchKernelEx(config, function, parameters, null);
-  }
-
-  /** Each call adds to a sum, with its factors in Java arrays. plain.c does the same. */
-  private double blas(int millis, boolean product) {
-    if (blas == null) {
-      blas = new cublasHandle();
-      check(cublasCreate(blas));
-      check(cublasSetStream(blas, handedOut.runtimeHandle()));
-    }
-    try (FloatArray ones = stream.allocateFloats(SIDE * SIDE);
-        FloatArray sums = stream.upload(new float[SIDE * SIDE])) {
-      stream.fill(ones, 1);
-      Pointer one = Pointer.to(new float[] {1});
-      Pointer x = ones.pointer();
-      Pointer y = sums.pointer();
-      Runnable call =
-          product
-              ? () ->
-                  check(
-                      cublasSgemm(
-                          blas, 0, 0, SIDE, SIDE, SIDE, one, x, SIDE, x, SIDE, one, y, SIDE))
-              : () -> check(cublasSaxpy(blas, SIDE * SIDE, one, x, 1, y, 1));
-      Timing timing = Sampler.sample(millis, BATCH, call, handedOut::synchronize);
-      require(sums.get(0) == timing.runs() * (product ? SIDE : 1), "a sum is wrong");
       return timing.nanoseconds();
     }
   }
