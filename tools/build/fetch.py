@@ -78,6 +78,12 @@ def nccl_header() -> Path:
     return _gather("nccl", (pins.NCCL_HEADER, {"nvidia/nccl/include/nccl.h": "include/"}))
 
 
+def nvml_headers() -> Path:
+    """In include/, the headers of NVML and NVTX; and NVTX's licence."""
+    nvtx = {**HEADER_FILES, "*.dist-info/licenses/License.txt": LICENCE}
+    return _gather("nvml", (pins.NVML_HEADER, HEADER_FILES), (pins.NVTX_HEADER, nvtx))
+
+
 def maths_headers(major: int) -> Path:
     """In include/, the headers of cuBLAS and the like. They build on those of `cuda`."""
     return _gather(
@@ -171,6 +177,7 @@ def main() -> None:
         if HOST == LINUX_X86_64:
             maths_libraries(major)
     nccl_header()
+    nvml_headers()
     systemds()
     packaged_runtime(HOST)
     if not HOST.windows:

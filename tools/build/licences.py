@@ -51,5 +51,6 @@ def write(platform: Platform, folder: Path) -> None:
     shutil.copy(ROOT / "LICENSE", folder / "jcuda-rs.txt")
     (folder / "rust-crates.txt").write_text(_crate_notices(platform), encoding="utf-8")
     shutil.copy(fetch.packaged_runtime(platform) / fetch.LICENCE, nvidia / "cuda-runtime.txt")
+    shutil.copy(fetch.nvml_headers() / fetch.LICENCE, nvidia / "nvtx.txt")
     if not platform.windows:
         shutil.copy(fetch.ptx_compiler(platform) / fetch.LICENCE, nvidia / "nvptxcompiler.txt")

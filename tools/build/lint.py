@@ -43,7 +43,7 @@ def _other_checks() -> list[Command]:
         ["ruff", "format", "--check", "--quiet", "tools"],
         ["ruff", "check", "--quiet", "tools"],
         ["mypy", "--no-error-summary"],
-        ["clang-format", "--dry-run", "-Werror", *_tracked("*.c", "*.h")],
+        ["clang-format", "--dry-run", "-Werror", *_tracked("*.c", "*.h", "*/maths/*.cu", "*.cuh")],
         ["shellcheck", *_tracked("*.sh", ".ci/run")],
         [fetch.actionlint() / "actionlint"],
     ]
@@ -51,6 +51,7 @@ def _other_checks() -> list[Command]:
 
 def main() -> None:
     fetch.ptx_compiler(HOST)
+    fetch.nvml_headers()
     linters = _python_linters()
     path = os.pathsep.join([str(linters / "bin"), os.environ["PATH"]])
     environment = {**os.environ, "PATH": path, "PYTHONPATH": str(linters)}

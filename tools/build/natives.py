@@ -32,6 +32,8 @@ def _compile(
     libraries = [SHIPPED[key] for key in keys]
     if SHIPPED["nvptx"] in libraries and not platform.windows:
         fetch.ptx_compiler(platform)
+    if SHIPPED["nvml"] in libraries:
+        fetch.nvml_headers()
     products = cargo.build(*(f"--package={each.package}" for each in libraries), *options)
     return {each: products / platform.library(f"jcuda_{each.key}") for each in libraries}
 

@@ -125,6 +125,18 @@ NCCL_HEADER = Wheel(
     "e4553a30f34195f3fa1da02a6da3d6337d28f2003943aa0a3d247bbc25fefc42",
 )
 
+# NVTX's header is compiled into the natives, and NVML's is only checked against.
+NVTX_HEADER = Wheel(
+    "nvidia-nvtx==13.0.85",
+    LINUX_X86_64,
+    "4936d1d6780fbe68db454f5e72a42ff64d1fd6397df9f363ae786930fd5c1cd4",
+)
+NVML_HEADER = Wheel(
+    "nvidia-nvml-dev==13.0.87",
+    LINUX_X86_64,
+    "082871368275cf6620fc900f55d8eaf2563b263a38a00a5168e9650bce963ba1",
+)
+
 # The headers of the libraries that the siblings call. cuDNN's are the nearest that conda-forge has.
 MATHS_HEADERS = {
     12: (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tools.build import catalogue
+from tools.build import catalogue, fetch
 from tools.build.catalogue import CUDA_VERSIONS, LIBRARIES, Library
 from tools.build.layout import LINUX_X86_64, ROOT, run
 
@@ -12,6 +12,8 @@ SOURCES = ROOT / "java/src/test/c/double/stand_in"
 MATHS = {each.key: each for each in catalogue.MATHS}
 # The libraries of CUDA 11 whose files have the names of CUDA 12's.
 NAMED_AS_IN_12 = ("curand", "cusolver", "cusolvermg", "cudnn")
+# Those that have a working model, for use with the test driver.
+MODELLED = ("cublaslt", "nvml")
 # A part of cuDNN that it can do without.
 ENGINES = "cudnn_engines_runtime_compiled"
 NVRTC_TARGETS = {
@@ -22,7 +24,7 @@ NVRTC_TARGETS = {
 
 
 def build(out: Path, cc: list[str]) -> None:
-    """Fills `out`/maths/<major>, `out`/nvjitlink and `out`/nvrtc/<major>.<minor>."""
+    """Fills `out`/maths/<major>, `out`/models, `out`/nvjitlink and `out`/nvrtc/<major>.<minor>."""
 
     def compile_library(file: Path, source: str, *options: str | Path) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -47,6 +49,10 @@ def build(out: Path, cc: list[str]) -> None:
         maths(MATHS[key], 11)
     linker = out / "nvjitlink" / MATHS["nvjitlink"].nvidia_file(LINUX_X86_64, 12)
     compile_library(linker, "nvjitlink.c")
+    headers = fetch.cuda(12), fetch.maths_headers(12), fetch.nvml_headers()
+    for key in MODELLED:
+        model = out / "models" / LIBRARIES[key].nvidia_file(LINUX_X86_64, 12)
+        compile_library(model, f"{key}.c", *(f"-isystem{each}/include" for each in headers))
     for (major, minor), targets in NVRTC_TARGETS.items():
         name = LIBRARIES["nvrtc"].nvidia_file(LINUX_X86_64, major)
         facts = [f"-DMAJOR={major}", f"-DMINOR={minor}", f"-DTARGETS={targets}"]

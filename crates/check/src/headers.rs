@@ -166,6 +166,7 @@ pub fn compiler(version: u32, target: &str) -> Command {
     build.include(path(&format!(".cache/maths/{version}/include")));
     build.include(path(&format!(".cache/nvjitlink/{version}/include")));
     build.include(path(".cache/nccl/include"));
+    build.include(path(".cache/nvml/include"));
     build.include(path("java/src/test/c/include"));
     // Only CUDA 12's files have nvPTXCompiler.h.
     build.include(headers(12));

@@ -154,6 +154,17 @@ public final class Gpu extends ArraySource implements AutoCloseable {
     return make(pool::pooledBytes);
   }
 
+  /** Returns its load, its power and the figures of its memory. It waits for no work. */
+  public GpuUsage usage() {
+    return new GpuUsage(this);
+  }
+
+  /** Starts a named range for profilers, which lasts until it is closed. */
+  public GpuRange range(String name) {
+    lifetime.requireOpen();
+    return new GpuRange(name);
+  }
+
   /** Waits for all work, and gives the memory of closed arrays back to the system. */
   public void trim() {
     Lifetime.closeAbandoned();

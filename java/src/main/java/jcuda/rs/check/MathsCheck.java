@@ -24,6 +24,7 @@ final class MathsCheck {
     List<Library> libraries =
         Library.all().stream()
             .filter(library -> !library.isCore() && library.title() != null)
+            .filter(library -> !library.list("comes_with").contains("driver"))
             .collect(Collectors.toList());
     // The first to be opened chooses the installation, so the program's own go first.
     Map<String, Finding> used = new HashMap<>();
