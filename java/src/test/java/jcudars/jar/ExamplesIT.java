@@ -59,12 +59,13 @@ class ExamplesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/java-api.md", "docs/kernels.md"})
+  @ValueSource(strings = {"README.md", "docs/java-api.md", "docs/kernels.md", "docs/tensors.md"})
   void thePagesProgramsPrintWhatThePageShows(String page) throws IOException {
     List<MatchResult> programs =
         PROGRAM.matcher(Files.readString(Testbed.target().resolveSibling(page))).results().toList();
     StringBuilder source = new StringBuilder();
-    for (String imported : List.of("java.util", "jcuda", "jcuda.driver", "jcuda.rs")) {
+    for (String imported :
+        List.of("java.util", "jcuda", "jcuda.driver", "jcuda.rs", "jcuda.rs.maths")) {
       source.append("import ").append(imported).append(".*;\n");
     }
     source.append(

@@ -105,4 +105,13 @@ final class OrderProperties {
         .assertIs(found.values());
     row(I64, counts.values().stream().mapToDouble(x -> x).toArray()).assertIs(found.counts());
   }
+
+  @Property(4)
+  static void integersThatLieCloseAreMarked(Trial t) {
+    Type type = t.inTurn(List.of(Type.I8, Type.U32, I64, Type.U64));
+    double lowest = t.inTurn(List.of(-128.0, 0x1p32 - 999, -500.0, 0.0));
+    Host values = Host.of(type, new long[] {9001}, at -> lowest + 3 * t.random.nextInt(86));
+    row(type, Arrays.stream(values.values()).distinct().sorted().toArray())
+        .assertIs(t.o.unique(t.upload(values)));
+  }
 }

@@ -22,11 +22,13 @@ import jcudars.harness.Classes;
 class PropertiesTest {
   private static final List<Class<?>> CLASSES =
       List.of(
+          SizeProperties.class,
           MapProperties.class,
           ReductionProperties.class,
           OrderProperties.class,
           IndexProperties.class,
-          WorkProperties.class);
+          WorkProperties.class,
+          AlgebraProperties.class);
 
   @ChildTest(
       on = Backend.GPU,

@@ -9,6 +9,9 @@ final class Bins {
   /** As in bins.cu. */
   private static final int TABLE_BYTES = 32_768;
 
+  /** What a thread loads at once. */
+  private static final int ITEMS = 8;
+
   private static final int BLOCKS = 1536;
 
   /** Keeps a block's sums of floats short, and so accurate. */
@@ -74,6 +77,23 @@ final class Bins {
                 operation + " takes keys from 0 to below " + totals.shape[0] + ", not " + key));
   }
 
+  /** Returns each of these contiguous integers once, or null if they lie too far apart to mark. */
+  static Tensor uniqueIfDense(Scope scope, Tensor values) {
+    long lowest = Reduction.MIN.of(scope, values).toLong();
+    long range = Reduction.MAX.of(scope, values).toLong() - lowest + 1;
+    if (range < 1 || range > values.length) {
+      return null;
+    }
+    Tensor isPresent = scope.allocate(Type.BOOL, range);
+    new Call(scope, "bins.cu", "markPresent", ITEMS)
+        .writes(isPresent)
+        .reads(values)
+        .integers(values.length, lowest)
+        .runThreads(Shapes.divideUp(values.length, ITEMS));
+    Tensor places = Scans.compact(scope, "unique", isPresent, null);
+    return Maps.copyOf(scope, Formula.of("a + b", places, lowest), values.type);
+  }
+
   static Tensor histogram(Scope scope, Tensor values, long count, double low, double high) {
     Types.requireOrdered("histogram", values);
     if (count < 1 || count > MOST_INTERVALS || !(low < high) || Double.isInfinite(high - low)) {
@@ -112,7 +132,7 @@ final class Bins {
     int columnBits = isShared ? Math.min(allColumnBits, Shapes.log2(slots)) : allColumnBits;
     int slotBits = Math.max(columnBits, Math.min(Shapes.log2(Call.LANES), Shapes.log2(slots)));
     long strips = Shapes.divideUp(width, 1 << columnBits);
-    long fewest = Math.max(8 * Call.THREADS >> columnBits, isShared ? 4 * bins : 0);
+    long fewest = Math.max(ITEMS * Call.THREADS >> columnBits, isShared ? 4 * bins : 0);
     long rowsPerBlock =
         isShared
             ? Math.min(

@@ -6,12 +6,10 @@ import jcuda.rs.GpuStream;
 import jcuda.rs.LongArray;
 
 /**
- * Turns what only a kernel can find wrong, such as an index, into an exception. The kernel writes
- * the fault's kind and value to two longs of pinned memory.
+ * Turns an index that a kernel finds out of range into an exception. The kernel writes a 1 and the
+ * index to pinned memory.
  */
 final class Faults {
-  private static final long BAD_INDEX = 1;
-
   private final GpuStream stream;
 
   /** What all recorded kernels write to, since nothing can wait for them. Null until needed. */
@@ -50,14 +48,11 @@ final class Faults {
       return;
     }
     synchronized (this) {
-      long kind = ofGraphs == null ? 0 : ofGraphs.get(0);
-      if (kind != 0) {
-        long value = ofGraphs.get(1);
+      if (ofGraphs != null && ofGraphs.get(0) != 0) {
+        long index = ofGraphs.get(1);
         ofGraphs.set(0, 0);
-        throw kind == BAD_INDEX
-            ? new IndexOutOfBoundsException(
-                "A graph met the index " + value + ", which is out of range")
-            : new ArithmeticException("A graph met a matrix that it could not factorise");
+        throw new IndexOutOfBoundsException(
+            "A graph met the index " + index + ", which is out of range");
       }
     }
   }

@@ -1,6 +1,9 @@
 package jcuda.rs.maths;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -76,8 +79,8 @@ public final class Ops implements AutoCloseable {
 
   /**
    * Records operations as a graph, which keeps the tensors that they make and use. They get a scope
-   * of their own. An operation that would wait to check its indices or its matrix does not. If a
-   * run fails that check, {@link #synchronize}, {@link #close} or the reading of a result throws.
+   * of their own. An operation that would wait to check its indices or keys does not. If a run
+   * fails that check, {@link #synchronize}, {@link #close} or the reading of a result throws.
    */
   public Graph capture(Consumer<Ops> steps) {
     Objects.requireNonNull(steps, "steps");
@@ -87,7 +90,7 @@ public final class Ops implements AutoCloseable {
     }
   }
 
-  /** Waits for the stream's work, and throws if a graph has met a bad index or matrix. */
+  /** Waits for the stream's work, and throws if a graph has met a bad index or key. */
   public void synchronize() {
     scope.requireOpen();
     scope.stream.synchronize();
@@ -443,5 +446,179 @@ public final class Ops implements AutoCloseable {
    */
   public Tensor matmul(Tensor a, Tensor b) {
     return scope.result(own -> Products.matmul(own, a, b));
+  }
+
+  /**
+   * Does the same, and lets the GPU round floats to TF32, which keeps 10 bits of their fraction.
+   */
+  public Tensor matmulTf32(Tensor a, Tensor b) {
+    return scope.result(own -> Products.matmul(own, a, b, true));
+  }
+
+  /**
+   * Returns {@code activation(input @ weights.t() + bias)}, where it can in one kernel. The weights
+   * have a row for each output. The bias may be null.
+   */
+  public Tensor linear(Tensor input, Tensor weights, Tensor bias, Activation activation) {
+    return scope.result(
+        own ->
+            Products.linear(
+                own, input, weights, bias, Objects.requireNonNull(activation, "activation")));
+  }
+
+  /**
+   * Returns the x for which {@code matmul(a, x)} is b. Like the factorisations, it takes a batch
+   * too, and waits.
+   */
+  public Tensor solve(Tensor a, Tensor b) {
+    return scope.result(own -> new Algebra(own, "solve", a).solve(b));
+  }
+
+  /** Returns the inverse of a square matrix. */
+  public Tensor inverse(Tensor a) {
+    return scope.result(own -> new Algebra(own, "inverse", a).inverse());
+  }
+
+  /** Returns the x that brings {@code matmul(a, x)} nearest to b, and of several the shortest. */
+  public Tensor leastSquares(Tensor a, Tensor b) {
+    return scope.result(own -> new Algebra(own, "leastSquares", a).leastSquares(b));
+  }
+
+  /** Returns the lower Cholesky factor of a positive definite matrix, from its lower triangle. */
+  public Tensor cholesky(Tensor a) {
+    return scope.result(own -> new Algebra(own, "cholesky", a).cholesky());
+  }
+
+  /** Returns the reduced QR factors. */
+  public Qr qr(Tensor a) {
+    try (Scope own = scope.inner()) {
+      Qr found = new Algebra(own, "qr", a).qr();
+      return new Qr(own.keep(found.q()), own.keep(found.r()));
+    }
+  }
+
+  /** Returns the reduced singular value decomposition. */
+  public Svd svd(Tensor a) {
+    try (Scope own = scope.inner()) {
+      Svd found = new Algebra(own, "svd", a).svd(true);
+      return new Svd(own.keep(found.u()), own.keep(found.s()), own.keep(found.vt()));
+    }
+  }
+
+  /** Returns the singular values alone, the largest first. */
+  public Tensor singularValues(Tensor a) {
+    return scope.result(own -> new Algebra(own, "singularValues", a).svd(false).s());
+  }
+
+  /** Decomposes a symmetric or Hermitian matrix, from its lower triangle. */
+  public Eigen symmetricEigen(Tensor a) {
+    try (Scope own = scope.inner()) {
+      Eigen found = new Algebra(own, "symmetricEigen", a).eigen(true);
+      return new Eigen(own.keep(found.values()), own.keep(found.vectors()));
+    }
+  }
+
+  /** Returns its eigenvalues alone, the smallest first. */
+  public Tensor symmetricEigenvalues(Tensor a) {
+    return scope.result(own -> new Algebra(own, "symmetricEigenvalues", a).eigen(false).values());
+  }
+
+  // Fourier transforms
+
+  /** Returns the discrete Fourier transform along the last axis. */
+  public Tensor fft(Tensor values) {
+    return scope.result(own -> new Fourier(own, values, 1).complex(false));
+  }
+
+  /** Returns the inverse of {@link #fft}. */
+  public Tensor ifft(Tensor spectrum) {
+    return scope.result(own -> new Fourier(own, spectrum, 1).complex(true));
+  }
+
+  /** Transforms n real numbers to the first n / 2 + 1 frequencies, which the others mirror. */
+  public Tensor rfft(Tensor values) {
+    return scope.result(own -> new Fourier(own, values, 1).fromReal());
+  }
+
+  /** Returns the inverse of {@link #rfft}, for an even n. */
+  public Tensor irfft(Tensor spectrum) {
+    return scope.result(own -> new Fourier(own, spectrum, 1).toReal());
+  }
+
+  /** Does the same for a given length of the last axis. */
+  public Tensor irfft(Tensor spectrum, long length) {
+    return scope.result(own -> new Fourier(own, spectrum, 1).toReal(length));
+  }
+
+  /** Does what {@link #fft(Tensor)} does, along the last two axes. */
+  public Tensor fft2(Tensor values) {
+    return scope.result(own -> new Fourier(own, values, 2).complex(false));
+  }
+
+  /** Does what {@link #ifft(Tensor)} does, along the last two axes. */
+  public Tensor ifft2(Tensor spectrum) {
+    return scope.result(own -> new Fourier(own, spectrum, 2).complex(true));
+  }
+
+  /** Does what {@link #rfft(Tensor)} does, along the last two axes. */
+  public Tensor rfft2(Tensor values) {
+    return scope.result(own -> new Fourier(own, values, 2).fromReal());
+  }
+
+  /** Does what {@link #irfft(Tensor)} does, along the last two axes. */
+  public Tensor irfft2(Tensor spectrum) {
+    return scope.result(own -> new Fourier(own, spectrum, 2).toReal());
+  }
+
+  /** Does the same for a given length of the last axis. */
+  public Tensor irfft2(Tensor spectrum, long length) {
+    return scope.result(own -> new Fourier(own, spectrum, 2).toReal(length));
+  }
+
+  /** Does what {@link #fft(Tensor)} does, along the last three axes. */
+  public Tensor fft3(Tensor values) {
+    return scope.result(own -> new Fourier(own, values, 3).complex(false));
+  }
+
+  /** Does what {@link #ifft(Tensor)} does, along the last three axes. */
+  public Tensor ifft3(Tensor spectrum) {
+    return scope.result(own -> new Fourier(own, spectrum, 3).complex(true));
+  }
+
+  /** Does what {@link #rfft(Tensor)} does, along the last three axes. */
+  public Tensor rfft3(Tensor values) {
+    return scope.result(own -> new Fourier(own, values, 3).fromReal());
+  }
+
+  /** Does what {@link #irfft(Tensor)} does, along the last three axes. */
+  public Tensor irfft3(Tensor spectrum) {
+    return scope.result(own -> new Fourier(own, spectrum, 3).toReal());
+  }
+
+  /** Does the same for a given length of the last axis. */
+  public Tensor irfft3(Tensor spectrum, long length) {
+    return scope.result(own -> new Fourier(own, spectrum, 3).toReal(length));
+  }
+
+  // Files
+
+  /** Reads a file of NumPy's. One that is cut short or malformed is an IOException. */
+  public Tensor readNpy(Path file) throws IOException {
+    return TensorFiles.readNpy(scope, file);
+  }
+
+  /** Reads all tensors of a safetensors file, by their names. */
+  public Map<String, Tensor> readSafetensors(Path file) throws IOException {
+    return TensorFiles.readSafetensors(scope, file);
+  }
+
+  /** Writes a file for NumPy. If that fails, an old file of the name stays as it was. */
+  public void writeNpy(Path file, Tensor tensor) throws IOException {
+    TensorFiles.writeNpy(scope, file, tensor);
+  }
+
+  /** Does the same for a safetensors file. */
+  public void writeSafetensors(Path file, Map<String, Tensor> tensors) throws IOException {
+    TensorFiles.writeSafetensors(scope, file, tensors);
   }
 }

@@ -32,7 +32,7 @@ final class Programs implements AutoCloseable {
       Source source =
           Source.of(text + signature.definition())
               .named(signature.file())
-              .options("--std=c++17", "--device-as-default-execution-space", "--fmad=false");
+              .options("--std=c++17", "--fmad=false");
       kernel = gpu.compile(source, signature.kernelName());
       kernels.put(signature, kernel);
     }

@@ -100,8 +100,14 @@ final class Sorts {
   /** The counts are null unless they are wanted. */
   static Counts unique(Scope scope, Tensor values, boolean wantsCounts) {
     scope.requireRunning("unique");
-    Tensor sorted =
-        sort(scope, "unique", Maps.contiguous(scope, values).reshape(values.length), 0, false);
+    Tensor flat = Maps.contiguous(scope, values).reshape(values.length);
+    boolean mayBeDense =
+        !wantsCounts && Types.isInteger(flat.type) && flat.length > longestShortRow(flat.type);
+    Tensor marked = mayBeDense ? Bins.uniqueIfDense(scope, flat) : null;
+    if (marked != null) {
+      return new Counts(marked, null);
+    }
+    Tensor sorted = sort(scope, "unique", flat, 0, false);
     long length = sorted.length;
     if (length == 0) {
       return new Counts(sorted, scope.allocate(Type.I64, 0));

@@ -12,7 +12,7 @@ final class Storage {
   Storage older;
   Storage newer;
 
-  /** Where a graph that writes it reports a bad index or matrix, or null. */
+  /** Where a graph that writes it reports a bad index, or null. */
   volatile Faults faults;
 
   Storage(GpuArray<?> array) {

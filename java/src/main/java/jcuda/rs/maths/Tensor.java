@@ -360,6 +360,11 @@ public final class Tensor extends TensorLike implements AutoCloseable {
         && Arrays.equals(strides, other.strides);
   }
 
+  /** A closed array gives no view. */
+  void requireOpen() {
+    elements.slice(0, 0);
+  }
+
   void requireWritable(String operation) {
     for (int axis = 0; axis < shape.length && length > 0; axis++) {
       if (strides[axis] == 0 && shape[axis] > 1) {

@@ -226,10 +226,7 @@ final class Walk {
     for (int axis = 0; axis < rank; axis++) {
       call.integer(stride(tensor, axis));
     }
-    if (origin != 0) {
-      call.integer(origin);
-    }
-    return call.end();
+    return (origin == 0 ? call.code("0") : call.integer(origin)).end();
   }
 
   /** How many packs a thread should load at once, so that the memory is kept busy. */

@@ -8,48 +8,48 @@ template <class T>
 using Wrapping = Either<isInteger<T>, Either<sizeof(T) == 8, u64, u32>, T>;
 
 template <class T>
-T add(T a, T b) {
+__device__ T add(T a, T b) {
   return T(Wrapping<T>(a) + Wrapping<T>(b));
 }
 
 template <class T>
-T subtract(T a, T b) {
+__device__ T subtract(T a, T b) {
   return T(Wrapping<T>(a) - Wrapping<T>(b));
 }
 
 template <class T>
-T multiply(T a, T b) {
+__device__ T multiply(T a, T b) {
   return T(Wrapping<T>(a) * Wrapping<T>(b));
 }
 
 template <class T>
-T divide(T a, T b) {
+__device__ T divide(T a, T b) {
   return a / b;
 }
 
 template <class T>
-T negative(T a) {
+__device__ T negative(T a) {
   return T(-Wrapping<T>(a));
 }
 
 template <class T>
-Complex<T> add(Complex<T> a, Complex<T> b) {
+__device__ Complex<T> add(Complex<T> a, Complex<T> b) {
   return {a.re + b.re, a.im + b.im};
 }
 
 template <class T>
-Complex<T> subtract(Complex<T> a, Complex<T> b) {
+__device__ Complex<T> subtract(Complex<T> a, Complex<T> b) {
   return {a.re - b.re, a.im - b.im};
 }
 
 template <class T>
-Complex<T> multiply(Complex<T> a, Complex<T> b) {
+__device__ Complex<T> multiply(Complex<T> a, Complex<T> b) {
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
 // Smith's method, in which no square can overflow.
 template <class T>
-Complex<T> divide(Complex<T> a, Complex<T> b) {
+__device__ Complex<T> divide(Complex<T> a, Complex<T> b) {
   if (b.re == 0 && b.im == 0) return {a.re / T(0), a.im / T(0)};
   if (::fabs(b.re) >= ::fabs(b.im)) {
     T ratio = b.im / b.re, size = b.re + b.im * ratio;
@@ -60,13 +60,13 @@ Complex<T> divide(Complex<T> a, Complex<T> b) {
 }
 
 template <class T>
-Complex<T> negative(Complex<T> a) {
+__device__ Complex<T> negative(Complex<T> a) {
   return {-a.re, -a.im};
 }
 
 // It has the divisor's sign.
 template <class T>
-T remainder(T a, T b) {
+__device__ T remainder(T a, T b) {
   T rest;
   if constexpr (isReal<T>) {
     rest = ::fmod(a, b);
@@ -79,7 +79,7 @@ T remainder(T a, T b) {
 }
 
 template <class T>
-T floorDivide(T a, T b) {
+__device__ T floorDivide(T a, T b) {
   if constexpr (isReal<T>) {
     if (b == 0) return a / b;
     T rest = ::fmod(a, b);
@@ -95,84 +95,84 @@ T floorDivide(T a, T b) {
 }
 
 template <class T>
-T bitAnd(T a, T b) {
+__device__ T bitAnd(T a, T b) {
   return a & b;
 }
 
 template <class T>
-T bitOr(T a, T b) {
+__device__ T bitOr(T a, T b) {
   return a | b;
 }
 
 template <class T>
-T bitXor(T a, T b) {
+__device__ T bitXor(T a, T b) {
   return a ^ b;
 }
 
 template <class T>
-T invert(T a) {
+__device__ T invert(T a) {
   return same<T, bool> ? T(!a) : T(~u64(a));
 }
 
 template <class T>
-T shiftLeft(T a, T b) {
+__device__ T shiftLeft(T a, T b) {
   return u64(b) < 8 * sizeof(T) ? T(Wrapping<T>(a) << b) : T(0);
 }
 
 template <class T>
-T shiftRight(T a, T b) {
+__device__ T shiftRight(T a, T b) {
   return u64(b) < 8 * sizeof(T) ? T(a >> b) : T(a < T(0) ? -1 : 0);
 }
 
 template <class T>
-bool equal(T a, T b) {
+__device__ bool equal(T a, T b) {
   return a == b;
 }
 
 template <class T>
-bool equal(Complex<T> a, Complex<T> b) {
+__device__ bool equal(Complex<T> a, Complex<T> b) {
   return a.re == b.re && a.im == b.im;
 }
 
 template <class T>
-bool less(T a, T b) {
+__device__ bool less(T a, T b) {
   return a < b;
 }
 
 // No type holds both of these.
-inline bool equal(i64 a, u64 b) { return a >= 0 && u64(a) == b; }
-inline bool equal(u64 a, i64 b) { return equal(b, a); }
-inline bool less(i64 a, u64 b) { return a < 0 || u64(a) < b; }
-inline bool less(u64 a, i64 b) { return b >= 0 && a < u64(b); }
+__device__ inline bool equal(i64 a, u64 b) { return a >= 0 && u64(a) == b; }
+__device__ inline bool equal(u64 a, i64 b) { return equal(b, a); }
+__device__ inline bool less(i64 a, u64 b) { return a < 0 || u64(a) < b; }
+__device__ inline bool less(u64 a, i64 b) { return b >= 0 && a < u64(b); }
 
 template <class A, class B>
-bool notEqual(A a, B b) {
+__device__ bool notEqual(A a, B b) {
   return !equal(a, b);
 }
 
 template <class A, class B>
-bool lessEqual(A a, B b) {
+__device__ bool lessEqual(A a, B b) {
   return less(a, b) || equal(a, b);
 }
 
 template <class A, class B>
-bool greater(A a, B b) {
+__device__ bool greater(A a, B b) {
   return less(b, a);
 }
 
 template <class A, class B>
-bool greaterEqual(A a, B b) {
+__device__ bool greaterEqual(A a, B b) {
   return lessEqual(b, a);
 }
 
 // A NaN wins.
 template <class T>
-T min(T a, T b) {
+__device__ T min(T a, T b) {
   return a < b || a != a ? a : b;
 }
 
 template <class T>
-T max(T a, T b) {
+__device__ T max(T a, T b) {
   return a > b || a != a ? a : b;
 }
 

@@ -8,9 +8,9 @@ struct Labels {
   const T* keys;
   i64* fault;
 
-  __forceinline__ i64 bin(T key, i64 bins) const {
+  INLINE i64 bin(T key, i64 bins) const {
     if (u64(key) < u64(bins)) return key;
-    report(fault, BAD_INDEX, key);
+    report(fault, key);
     return -1;
   }
 };
@@ -23,7 +23,7 @@ struct Intervals {
   const E* edges;
   f64 binsPerUnit;
 
-  __forceinline__ i64 bin(T key, i64 bins) const {
+  INLINE i64 bin(T key, i64 bins) const {
     E x = cast<E>(key), low = __ldg(edges);
     if (!(x >= low && x <= __ldg(edges + bins))) return -1;
     int last = bins - 1, guess = int(lesser(E(last), (x - low) * E(binsPerUnit)));
@@ -35,15 +35,15 @@ struct Intervals {
 };
 
 struct Ones {
-  __forceinline__ u32 operator[](i64) const { return 1; }
+  INLINE u32 operator[](i64) const { return 1; }
 };
 
 // A block adds a run of rows, in 2^columnBits of the columns. With SHARED it first does so in its
 // own table of type Local. There a bin has 2^slotBits slots: the columns, repeated so that fewer
 // threads meet.
 template <class Local, bool SHARED, class Total, class Keys, class Values>
-__forceinline__ void addToBins(Total* totals, i64 bins, i64 rows, i64 width, i64 rowsPerBlock,
-                               i64 columnBits, i64 slotBits, Keys keys, Values values) {
+INLINE void addToBins(Total* totals, i64 bins, i64 rows, i64 width, i64 rowsPerBlock,
+                      i64 columnBits, i64 slotBits, Keys keys, Values values) {
   constexpr int U = 8, TABLE_BYTES = 32768;
   __shared__ Local table[SHARED ? TABLE_BYTES / sizeof(Local) : 1];
   int columns = 1 << columnBits, slots = 1 << slotBits, step = THREADS >> columnBits;
@@ -82,5 +82,19 @@ __forceinline__ void addToBins(Total* totals, i64 bins, i64 rows, i64 width, i64
       }
       if (sum != 0) atomicAdd(&totals[bin * width + column], sum);
     }
+  }
+}
+
+// Marks which of the whole numbers from `lowest` on occur.
+template <int U, class T>
+INLINE void markPresent(bool* isPresent, const T* values, i64 count, i64 lowest) {
+  T found[U];
+  UNROLLED for (int u = 0; u < U; u++) {
+    found[u] = values[lesser((i64(blockIdx.x) * U + u) * THREADS + threadIdx.x, count - 1)];
+  }
+  UNROLLED for (T value : found) {
+    bool& mark = isPresent[u64(value) - u64(lowest)];
+    // Most marks are set already, and a read of those stays in the cache.
+    if (!mark) mark = true;
   }
 }

@@ -6,7 +6,7 @@ struct Chunk {
   i64 number, start, end;
   bool isFirst;
 
-  __forceinline__ Chunk(i64 length, i64 chunkLength, i64 chunks) : number(warpIndex()) {
+  INLINE Chunk(i64 length, i64 chunkLength, i64 chunks) : number(warpIndex()) {
     i64 row = number / chunks, within = number % chunks * chunkLength;
     start = row * length + within;
     end = row * length + lesser(length, within + chunkLength);
@@ -16,7 +16,7 @@ struct Chunk {
 
 // Loads U packs for each lane, with zeroes past the end.
 template <int V, int U, class S>
-__forceinline__ void loadPacks(Pack<S, V> (&packs)[U], const S* in, i64 start, i64 end) {
+INLINE void loadPacks(Pack<S, V> (&packs)[U], const S* in, i64 start, i64 end) {
   i64 first = start + laneIndex() * V;
   if (start + U * LANES * V <= end) {
     UNROLLED for (int u = 0; u < U; u++) packs[u] = loadPack<V>(in + first + u * LANES * V);

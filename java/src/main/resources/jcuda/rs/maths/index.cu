@@ -9,25 +9,25 @@ struct Lookups {
   I indexes[U];
 
   template <class Indexes>
-  __forceinline__ Lookups(Shape<N> shape, Indexes given, i64 limit, i64* fault) {
+  INLINE Lookups(Shape<N> shape, Indexes given, i64 limit, i64* fault) {
     using G = typename Indexes::Element;
     G raw[U];
     UNROLLED for (int u = 0; u < U; u++) {
       I flat = (I(blockIdx.x) * U + u) * THREADS + threadIdx.x;
-      places[u] = shape.template place<V>(lesser(flat, I(shape.count) - 1));
+      places[u] = shape.template place<V>(lesser(flat, I(shape.count()) - 1));
       raw[u] = *given.address(places[u]);
     }
     UNROLLED for (int u = 0; u < U; u++) {
       u64 index = isSigned<G> && raw[u] < G(0) ? raw[u] + limit : raw[u];
       indexes[u] = index < u64(limit) ? I(index) : -1;
-      if (indexes[u] < 0 && fault) report(fault, BAD_INDEX, raw[u]);
+      if (indexes[u] < 0 && fault) report(fault, raw[u]);
     }
   }
 };
 
 template <class I, int V, int U, int N, class Indexes, class Out, class From>
-__forceinline__ void gather(Shape<N> shape, Indexes indexes, i64 limit, i64* fault, Out out,
-                            From from, i64 step) {
+INLINE void gather(Shape<N> shape, Indexes indexes, i64 limit, i64* fault, Out out, From from,
+                   i64 step) {
   Lookups<I, V, U, N> found(shape, indexes, limit, fault);
   Pack<typename Out::Element, V> packs[U];
   UNROLLED for (int u = 0; u < U; u++) {
@@ -40,8 +40,8 @@ __forceinline__ void gather(Shape<N> shape, Indexes indexes, i64 limit, i64* fau
 
 // Notes for each target the last position, counted from 1, among the indexes that name it.
 template <class I, int V, int U, int N, class Indexes, class Winners>
-__forceinline__ void claim(Shape<N> shape, Indexes indexes, i64 limit, i64* fault, Winners winners,
-                           i64 winnerStep, Strides<N> positions) {
+INLINE void claim(Shape<N> shape, Indexes indexes, i64 limit, i64* fault, Winners winners,
+                  i64 winnerStep, Strides<N> positions) {
   using W = typename Winners::Element;
   Lookups<I, V, U, N> found(shape, indexes, limit, fault);
   UNROLLED for (int u = 0; u < U; u++) {
@@ -52,9 +52,8 @@ __forceinline__ void claim(Shape<N> shape, Indexes indexes, i64 limit, i64* faul
 }
 
 template <class I, int V, int U, int N, class Indexes, class Winners, class To, class Values>
-__forceinline__ void scatter(Shape<N> shape, Indexes indexes, i64 limit, i64* fault,
-                             Winners winners, i64 winnerStep, Strides<N> positions, To to, i64 step,
-                             Values values) {
+INLINE void scatter(Shape<N> shape, Indexes indexes, i64 limit, i64* fault, Winners winners,
+                    i64 winnerStep, Strides<N> positions, To to, i64 step, Values values) {
   Lookups<I, V, U, N> found(shape, indexes, limit, fault);
   Pack<typename To::Element, V> packs[U];
   I winner[U];

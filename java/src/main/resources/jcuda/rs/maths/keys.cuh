@@ -2,14 +2,14 @@
 #include "threads.cuh"
 
 // A block has one thread for each digit.
-constexpr int DIGITS = 256;
+enum : int { DIGITS = 256 };
 
 template <class T>
 using Key = Word<sizeof(T)>;
 
 // Both zeroes are equal, and all NaNs are equal and above infinity.
 template <class T, bool DESCENDING>
-__forceinline__ Key<T> keyOf(Key<T> bits) {
+INLINE Key<T> keyOf(Key<T> bits) {
   using K = Key<T>;
   constexpr K SIGN = K(1) << (8 * sizeof(K) - 1);
   K key = isSigned<T> ? K(bits ^ SIGN) : bits;
@@ -23,13 +23,13 @@ __forceinline__ Key<T> keyOf(Key<T> bits) {
 }
 
 template <class T, bool DESCENDING>
-__forceinline__ u32 digitOf(Key<T> bits, int shift) {
+INLINE u32 digitOf(Key<T> bits, int shift) {
   return u32(keyOf<T, DESCENDING>(bits) >> shift) & (DIGITS - 1);
 }
 
 // Counts the digits of up to THREADS * ITEMS keys that pass a test. Each thread gets its digit's.
 template <class T, bool DESCENDING, int ITEMS, class Test>
-__forceinline__ u32 countTile(const T* tile, int count, int shift, Test passes) {
+INLINE u32 countTile(const T* tile, int count, int shift, Test passes) {
   __shared__ u32 counts[DIGITS];
   counts[threadIdx.x] = 0;
   Key<T> bits[ITEMS];

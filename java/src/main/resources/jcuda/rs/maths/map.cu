@@ -3,10 +3,10 @@
 
 // A thread takes U packs of V elements. One axis alone may end in a tail of fewer than V.
 template <class I, int V, int U, int N, class Out, class F, class... In>
-__forceinline__ void map(Shape<N> shape, i64 tail, Out out, F formula, In... in) {
+INLINE void map(Shape<N> shape, i64 tail, Out out, F formula, In... in) {
   using T = typename Out::Element;
   I first = I(blockIdx.x) * (THREADS * U) + threadIdx.x;
-  if (first + (U - 1) * THREADS < I(shape.count)) {
+  if (first + (U - 1) * THREADS < I(shape.count())) {
     // All loads are under way before the first store.
     Pack<T, V> results[U];
     UNROLLED for (int u = 0; u < U; u++) {
@@ -17,14 +17,14 @@ __forceinline__ void map(Shape<N> shape, i64 tail, Out out, F formula, In... in)
       storePack(out.address(shape.template place<V>(first + u * THREADS)), results[u]);
     }
   } else {
-    ROLLED for (I flat = first; flat < I(shape.count); flat += THREADS) {
+    ROLLED for (I flat = first; flat < I(shape.count()); flat += THREADS) {
       auto place = shape.template place<V>(flat);
       storePack(out.address(place), castPack<T>(evaluate<V>(place, formula, in...)));
     }
   }
   if constexpr (N == 1 && V > 1) {
     if (first < I(tail)) {
-      Place<I, 1> place = {I(shape.count) * V + first};
+      Place<I, 1> place = {I(shape.count()) * V + first};
       storePack(out.address(place), castPack<T>(evaluate<1>(place, formula, in...)));
     }
   }
@@ -37,11 +37,11 @@ struct Tile {
   Place<I, N> corner;
   I rows, columns;
 
-  __forceinline__ int row(int item) const { return threadIdx.x / SIDE + item * STEP; }
-  __forceinline__ int column() const { return threadIdx.x % SIDE; }
+  INLINE int row(int item) const { return threadIdx.x / SIDE + item * STEP; }
+  INLINE int column() const { return threadIdx.x % SIDE; }
 
   // Past an edge it is the nearest place within.
-  __forceinline__ Place<I, N> place(int row, int column) const {
+  INLINE Place<I, N> place(int row, int column) const {
     Place<I, N> found = corner;
     found.at[N - 2] = lesser(corner.at[N - 2] + row, rows - 1);
     found.at[N - 1] = lesser(corner.at[N - 1] + column, columns - 1);
@@ -49,7 +49,7 @@ struct Tile {
   }
 
   template <class In>
-  __forceinline__ auto load(const In& in) const {
+  INLINE auto load(const In& in) const {
     Pack<typename In::Element, ITEMS> items;
     UNROLLED for (int i = 0; i < ITEMS; i++) {
       items.at[i] = in.template load<1>(place(row(i), column())).at[0];
@@ -59,7 +59,7 @@ struct Tile {
 
   // It is read along its own rows, and turned in shared memory.
   template <class T>
-  __forceinline__ Pack<T, ITEMS> load(const View<T, N, TRANSPOSED>& in) const {
+  INLINE Pack<T, ITEMS> load(const View<T, N, TRANSPOSED>& in) const {
     Pack<Word<sizeof(T)>, ITEMS> words;
     UNROLLED for (int i = 0; i < ITEMS; i++) {
       words.at[i] = *(const Word<sizeof(T)>*)in.address(place(column(), row(i)));
@@ -69,7 +69,7 @@ struct Tile {
   }
 
   template <class W>
-  __forceinline__ void turn(Pack<W, ITEMS>& words) const {
+  INLINE void turn(Pack<W, ITEMS>& words) const {
     __shared__ W square[SIDE][SIDE + 1];
     __syncthreads();
     UNROLLED for (int i = 0; i < ITEMS; i++) square[column()][row(i)] = words.at[i];
@@ -80,7 +80,7 @@ struct Tile {
 
 // For operands that are transposed against the result. The shape counts tiles.
 template <class I, int SIDE, int N, class Out, class F, class... In>
-__forceinline__ void mapTiles(Shape<N> shape, i64 rows, i64 columns, Out out, F formula, In... in) {
+INLINE void mapTiles(Shape<N> shape, i64 rows, i64 columns, Out out, F formula, In... in) {
   using Square = Tile<I, N, SIDE>;
   Square tile = {shape.template place<SIDE>(I(blockIdx.x)), I(rows), I(columns)};
   tile.corner.at[N - 2] *= SIDE;
@@ -96,7 +96,7 @@ __forceinline__ void mapTiles(Shape<N> shape, i64 rows, i64 columns, Out out, F 
 
 // Evenly spaced numbers. The last is given, since rounding might miss it.
 template <class T, class S>
-__forceinline__ void sequence(T* out, i64 count, S first, S step, S last) {
+INLINE void sequence(T* out, i64 count, S first, S step, S last) {
   UNROLLED for (int u = 0; u < 4; u++) {
     i64 i = (i64(blockIdx.x) * 4 + u) * THREADS + threadIdx.x;
     if (i < count)
@@ -106,7 +106,7 @@ __forceinline__ void sequence(T* out, i64 count, S first, S step, S last) {
 
 // Zeroes the elements of row-major matrices that lie above, or below, the diagonal.
 template <class T>
-__forceinline__ void keepTriangle(T* matrices, i64 count, i64 rows, i64 columns, i64 keepsLower) {
+INLINE void keepTriangle(T* matrices, i64 count, i64 rows, i64 columns, i64 keepsLower) {
   i64 i = threadIndex(), row = i / columns % rows, column = i % columns;
   if (i < count && (keepsLower ? column > row : column < row)) matrices[i] = cast<T>(0);
 }

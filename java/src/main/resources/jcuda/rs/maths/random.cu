@@ -3,10 +3,10 @@
 
 struct Bits {
   u32 at[4];
-  __forceinline__ u64 pair(int i) const { return u64(at[2 * i + 1]) << 32 | at[2 * i]; }
+  INLINE u64 pair(int i) const { return u64(at[2 * i + 1]) << 32 | at[2 * i]; }
 };
 
-__forceinline__ Bits philox(Bits x, u32 key0, u32 key1) {
+INLINE Bits philox(Bits x, u32 key0, u32 key1) {
   UNROLLED for (int round = 0; round < 10; round++, key0 += 0x9e3779b9, key1 += 0xbb67ae85) {
     u64 a = u64(x.at[0]) * 0xd2511f53, b = u64(x.at[2]) * 0xcd9e8d57;
     x = {u32(b >> 32) ^ x.at[1] ^ key0, u32(b), u32(a >> 32) ^ x.at[3] ^ key1, u32(a)};
@@ -20,7 +20,7 @@ struct Uniform {
   static constexpr int V = same<T, f64> ? 2 : 4;
 
   // It takes no more bits than the type holds, so that nothing is rounded up to 1.
-  __forceinline__ Pack<T, V> draw(Bits bits) const {
+  INLINE Pack<T, V> draw(Bits bits) const {
     constexpr int DIGITS = same<T, f16> ? 11 : same<T, bf16> ? 8 : 24;
     Pack<T, V> pack;
     UNROLLED for (int v = 0; v < V; v++) {
@@ -36,7 +36,7 @@ template <class T>
 struct Normal {
   static constexpr int V = same<T, f64> ? 2 : 4;
 
-  __forceinline__ Pack<T, V> draw(Bits bits) const {
+  INLINE Pack<T, V> draw(Bits bits) const {
     if constexpr (same<T, f64>) {
       f64 radius = sqrt(-2 * log(((bits.pair(0) >> 11) + 1) * 0x1p-53)), sine, cosine;
       sincospi((bits.pair(1) >> 11) * 0x1p-52, &sine, &cosine);
@@ -60,7 +60,7 @@ struct Integers {
   static constexpr int V = IS_WIDE ? 1 : 2;
   i64 low, range;
 
-  __forceinline__ Pack<T, V> draw(Bits bits) const {
+  INLINE Pack<T, V> draw(Bits bits) const {
     Pack<T, V> pack;
     UNROLLED for (int v = 0; v < V; v++) {
       u64 fraction = bits.pair(v) * u64(range);
@@ -73,8 +73,8 @@ struct Integers {
 
 // In a graph, `runs` differs from one run to the next.
 template <int U, class T, class Distribution>
-__forceinline__ void draw(T* out, i64 count, i64 seed, i64 call, const i64* runs,
-                          Distribution distribution) {
+INLINE void draw(T* out, i64 count, i64 seed, i64 call, const i64* runs,
+                 Distribution distribution) {
   u32 run = runs ? *runs : 0;
   UNROLLED for (int u = 0; u < U; u++) {
     i64 pack = (i64(blockIdx.x) * U + u) * THREADS + threadIdx.x;

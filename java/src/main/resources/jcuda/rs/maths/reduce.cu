@@ -5,14 +5,14 @@
 template <class T, class I>
 struct Sum {
   T sum = cast<T>(0);
-  void take(T x, I) { sum = fn::add(sum, x); }
-  void merge(Sum other) { take(other.sum, 0); }
-  T result(f64) const { return sum; }
+  INLINE void take(T x, I) { sum = fn::add(sum, x); }
+  INLINE void merge(Sum other) { take(other.sum, 0); }
+  INLINE T result(f64) const { return sum; }
 };
 
 template <class T, class I>
 struct Mean : Sum<T, I> {
-  auto result(f64 divisor) const {
+  INLINE auto result(f64 divisor) const {
     c128 sum = cast<c128>(this->sum);
     return c128{sum.re / divisor, sum.im / divisor};
   }
@@ -21,17 +21,17 @@ struct Mean : Sum<T, I> {
 template <class T, class I>
 struct Product {
   T product = cast<T>(1);
-  void take(T x, I) { product = fn::multiply(product, x); }
-  void merge(Product other) { take(other.product, 0); }
-  T result(f64) const { return product; }
+  INLINE void take(T x, I) { product = fn::multiply(product, x); }
+  INLINE void merge(Product other) { take(other.product, 0); }
+  INLINE T result(f64) const { return product; }
 };
 
 template <class T, class I, bool LARGEST>
 struct Extreme {
   T best = LARGEST ? lowest<T>() : highest<T>();
-  void take(T x, I) { best = LARGEST ? fn::max(best, x) : fn::min(best, x); }
-  void merge(Extreme other) { take(other.best, 0); }
-  T result(f64) const { return best; }
+  INLINE void take(T x, I) { best = LARGEST ? fn::max(best, x) : fn::min(best, x); }
+  INLINE void merge(Extreme other) { take(other.best, 0); }
+  INLINE T result(f64) const { return best; }
 };
 template <class T, class I>
 using Min = Extreme<T, I, false>;
@@ -43,14 +43,16 @@ template <class T, class I, bool LARGEST>
 struct IndexOfExtreme {
   T best = LARGEST ? lowest<T>() : highest<T>();
   I index = 0;
-  static bool beats(T x, T best) { return !(LARGEST ? x <= best : x >= best) && best == best; }
-  void take(T x, I at) {
+  static INLINE bool beats(T x, T best) {
+    return !(LARGEST ? x <= best : x >= best) && best == best;
+  }
+  INLINE void take(T x, I at) {
     if (beats(x, best)) best = x, index = at;
   }
-  void merge(IndexOfExtreme other) {
+  INLINE void merge(IndexOfExtreme other) {
     if (beats(other.best, best) || (!beats(best, other.best) && other.index < index)) *this = other;
   }
-  I result(f64) const { return index; }
+  INLINE I result(f64) const { return index; }
 };
 template <class T, class I>
 using ArgMin = IndexOfExtreme<T, I, false>;
@@ -64,22 +66,27 @@ struct Variance {
   T mean = cast<T>(0);
   Real count = 0, squares = 0;
 
-  static Real dot(T a, T b) { return fn::real(fn::multiply(a, fn::conj(b))); }
-  static T scaled(T x, Real factor) {
+  static INLINE Real dot(T a, T b) { return fn::real(fn::multiply(a, fn::conj(b))); }
+  static INLINE T scaled(T x, Real factor) {
     if constexpr (isComplex<T>) {
       return {x.re * factor, x.im * factor};
     } else {
       return x * factor;
     }
   }
-  void take(T x, I) {
+  INLINE void take(T x, I) {
     count += 1;
     T step = fn::subtract(x, mean);
-    Real share = same<Real, f32> && count > 1 ? __fdividef(1, count) : 1;
-    mean = fn::add(mean, scaled(step, same<Real, f32> ? share : 1 / count));
-    squares += dot(step, fn::subtract(x, mean));
+    Real share = same<Real, f32> ? __fdividef(1, count) : 1 / count;
+    if constexpr (isComplex<T>) {
+      mean = fn::add(mean, scaled(step, share));
+      squares += dot(step, fn::subtract(x, mean));
+    } else {
+      mean = ::fma(step, share, mean);
+      squares = ::fma(step, x - mean, squares);
+    }
   }
-  void merge(Variance other) {
+  INLINE void merge(Variance other) {
     if (count == 0) {
       *this = other;
     } else if (other.count != 0) {
@@ -90,17 +97,17 @@ struct Variance {
       count += other.count;
     }
   }
-  f64 result(f64 divisor) const { return squares / divisor; }
+  INLINE f64 result(f64 divisor) const { return squares / divisor; }
 };
 
 template <class T, class I>
 struct Deviation : Variance<T, I> {
-  f64 result(f64 divisor) const { return ::sqrt(this->squares / divisor); }
+  INLINE f64 result(f64 divisor) const { return ::sqrt(this->squares / divisor); }
 };
 
 // Merges the reducers of the threads whose numbers differ in the bits from `low` to below `high`.
 template <class R>
-__forceinline__ void mergeThreads(R& mine, int low, int high) {
+INLINE void mergeThreads(R& mine, int low, int high) {
   __shared__ Pack<u32, (sizeof(R) + 3) / 4> exchange[THREADS];
   for (int bit = low; bit < high; bit *= 2) {
     R other;
@@ -121,21 +128,21 @@ __forceinline__ void mergeThreads(R& mine, int low, int high) {
 // go to `partials`.
 template <template <class, class> class Reducer, class A, class I, bool ALONG, int V, int U,
           class T, int K, int R, class F, class... In>
-__forceinline__ void reduce(T* out, u8* partials, Strides<K + R> outStrides, Shape<K> kept,
-                            Shape<R> reduced, i64 tail, i64 teamBits, i64 span, f64 divisor,
-                            F formula, In... in) {
+INLINE void reduce(T* out, u8* partials, Strides<K + R> outStrides, Shape<K> kept, Shape<R> reduced,
+                   i64 tail, i64 teamBits, i64 span, f64 divisor, F formula, In... in) {
   using State = Reducer<A, I>;
   static_assert(sizeof(State) <= 32, "Reductions.java gives each partial result 32 bytes");
   int team = 1 << teamBits, teams = THREADS >> teamBits;
   int member = ALONG ? threadIdx.x & (team - 1) : threadIdx.x >> (8 - teamBits);
   I slot = I(blockIdx.x) * teams + (ALONG ? threadIdx.x >> teamBits : threadIdx.x & (teams - 1));
-  bool isUsed = slot < I(kept.count);
-  Place<I, K + R> place = {};
+  bool isUsed = slot < I(kept.count());
+  Place<I, K + R> place;
+  UNROLLED for (I& each : place.at) each = 0;
   kept.locate(isUsed ? slot : I(0), place.at);
   if (!ALONG) place.at[K - 1] *= V;
 
   State states[V];
-  I end = isUsed ? I(lesser(reduced.count, (blockIdx.y + 1) * span)) : 0;
+  I end = isUsed ? I(lesser(reduced.count(), (blockIdx.y + 1) * span)) : 0;
   auto takePacks = [&](I first, bool areAllThere) {
     decltype(evaluate<V>(place, formula, in...)) packs[U];
     UNROLLED for (int u = 0; u < U; u++) {
@@ -159,7 +166,7 @@ __forceinline__ void reduce(T* out, u8* partials, Strides<K + R> outStrides, Sha
   if constexpr (ALONG && V > 1) {
     if (R == 1 && isUsed && member == 0 && blockIdx.y == gridDim.y - 1) {
       ROLLED for (int i = 0; i < int(tail); i++) {
-        place.at[K] = I(reduced.count) * V + i;
+        place.at[K] = I(reduced.count()) * V + i;
         states[0].take(cast<A>(evaluate<1>(place, formula, in...).at[0]), place.at[K]);
       }
     }
@@ -179,8 +186,8 @@ __forceinline__ void reduce(T* out, u8* partials, Strides<K + R> outStrides, Sha
 }
 
 template <template <class, class> class Reducer, class A, class I, class T>
-__forceinline__ void mergeSpans(T* out, const u8* partials, i64 count, i64 spans, i64 teamBits,
-                                f64 divisor) {
+INLINE void mergeSpans(T* out, const u8* partials, i64 count, i64 spans, i64 teamBits,
+                       f64 divisor) {
   using State = Reducer<A, I>;
   int team = 1 << teamBits, member = threadIdx.x & (team - 1);
   i64 at = threadIndex() >> teamBits;

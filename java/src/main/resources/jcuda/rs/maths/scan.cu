@@ -3,8 +3,7 @@
 #include "chunks.cuh"
 
 template <int V, int U, class A, class S>
-__forceinline__ void sumRowChunks(A* sums, const S* in, i64 rows, i64 length, i64 chunkLength,
-                                  i64 chunks) {
+INLINE void sumRowChunks(A* sums, const S* in, i64 rows, i64 length, i64 chunkLength, i64 chunks) {
   Chunk chunk(length, chunkLength, chunks);
   if (chunk.number >= rows * chunks) return;
   A sum = cast<A>(0);
@@ -19,8 +18,8 @@ __forceinline__ void sumRowChunks(A* sums, const S* in, i64 rows, i64 length, i6
 
 // `upTo` has the prefix sums of each row's chunks.
 template <int V, int U, class T, class A, class S>
-__forceinline__ void scanRows(T* out, const A* upTo, const S* in, i64 rows, i64 length,
-                              i64 chunkLength, i64 chunks) {
+INLINE void scanRows(T* out, const A* upTo, const S* in, i64 rows, i64 length, i64 chunkLength,
+                     i64 chunks) {
   Chunk chunk(length, chunkLength, chunks);
   if (chunk.number >= rows * chunks) return;
   A earlier = chunk.isFirst ? cast<A>(0) : upTo[chunk.number - 1];
@@ -30,7 +29,8 @@ __forceinline__ void scanRows(T* out, const A* upTo, const S* in, i64 rows, i64 
     loadPacks(packs, in, start, chunk.end);
     UNROLLED for (int u = 0; u < U; u++) {
       if (start + u * LANES * V >= chunk.end) break;
-      A own[V] = {cast<A>(packs[u].at[0])};
+      A own[V];
+      own[0] = cast<A>(packs[u].at[0]);
       UNROLLED for (int v = 1; v < V; v++) own[v] = fn::add(own[v - 1], cast<A>(packs[u].at[v]));
       A upToLane = sumUpToLane(own[V - 1], [](A a, A b) { return fn::add(a, b); });
       A beforeLane = fromLane(upToLane, (laneIndex() - 1) & (LANES - 1));
@@ -48,8 +48,8 @@ __forceinline__ void scanRows(T* out, const A* upTo, const S* in, i64 rows, i64 
 // For a tensor of [outer, length, inner], of which a thread has one chunk of one column. It writes
 // either every prefix sum, or only the chunk's sum.
 template <bool WRITES_ALL, class T, class A, class S>
-__forceinline__ void scanColumns(T* out, const A* upTo, const S* in, i64 outer, i64 length,
-                                 i64 inner, i64 chunkLength, i64 chunks) {
+INLINE void scanColumns(T* out, const A* upTo, const S* in, i64 outer, i64 length, i64 inner,
+                        i64 chunkLength, i64 chunks) {
   constexpr int U = 8;
   i64 number = threadIndex(), line = number / inner, first = line % chunks * chunkLength;
   if (line >= outer * chunks) return;
@@ -68,8 +68,8 @@ __forceinline__ void scanColumns(T* out, const A* upTo, const S* in, i64 outer, 
 
 // Writes the marked values, or their indexes, in their order.
 template <bool INDEXES, class T>
-__forceinline__ void compact(T* out, const T* in, const bool* marks, const i64* upTo, i64 length,
-                             i64 chunkLength, i64 chunks) {
+INLINE void compact(T* out, const T* in, const bool* marks, const i64* upTo, i64 length,
+                    i64 chunkLength, i64 chunks) {
   constexpr int U = 8;
   Chunk chunk(length, chunkLength, chunks);
   if (chunk.number >= chunks) return;

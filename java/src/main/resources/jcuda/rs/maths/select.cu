@@ -8,10 +8,10 @@ struct Candidate {
   Key<T> bits;
   I index;
 
-  __forceinline__ Key<T> key() const {
+  INLINE Key<T> key() const {
     return index == highest<I>() ? Key<T>(~Key<T>(0)) : keyOf<T, LARGEST>(bits);
   }
-  __forceinline__ bool beats(Candidate other) const {
+  INLINE bool beats(Candidate other) const {
     return key() < other.key() || (key() == other.key() && index < other.index);
   }
 };
@@ -19,11 +19,11 @@ struct Candidate {
 // For k up to 32. A warp goes through a chunk, and its lanes hold the best so far, in order. The
 // last chunk of a row also takes what is left over.
 template <bool LARGEST, class I, int V, int U, class T, int K, class F, class... In>
-__forceinline__ void selectFew(T* values, i64* indexes, Shape<K> rows, i64 length, i64 chunkLength,
-                               i64 chunks, i64 k, F formula, In... in) {
+INLINE void selectFew(T* values, i64* indexes, Shape<K> rows, i64 length, i64 chunkLength,
+                      i64 chunks, i64 k, F formula, In... in) {
   using Entry = Candidate<T, I, LARGEST>;
   i64 row = warpIndex() / chunks, chunk = warpIndex() % chunks;
-  if (row >= rows.count) return;
+  if (row >= rows.count()) return;
   I end = I(chunk == chunks - 1 ? length : (chunk + 1) * chunkLength);
   Place<I, K + 1> place;
   rows.locate(I(row), place.at);
@@ -70,8 +70,8 @@ struct Bound {
 };
 
 template <bool LARGEST, int ITEMS, class T>
-__forceinline__ void countWithinBound(u64* counts, const u64* bounds, const T* in, i64 length,
-                                      i64 tiles, i64 shift) {
+INLINE void countWithinBound(u64* counts, const u64* bounds, const T* in, i64 length, i64 tiles,
+                             i64 shift) {
   i64 row = blockIdx.x / u32(tiles), first = i64(blockIdx.x % u32(tiles)) * (THREADS * ITEMS);
   Key<T> bound = ((const Bound*)bounds)[row].key, known = ~0ull << shift << 8;
   u32 count = countTile<T, LARGEST, ITEMS>(
@@ -81,7 +81,7 @@ __forceinline__ void countWithinBound(u64* counts, const u64* bounds, const T* i
 }
 
 // It also zeroes the counts for the next digit.
-__forceinline__ void narrowBound(u64* bounds, u64* counts, i64 k, i64 shift) {
+INLINE void narrowBound(u64* bounds, u64* counts, i64 k, i64 shift) {
   Bound* bound = (Bound*)bounds + blockIdx.x;
   Bound old = *bound;
   u64 count = counts[threadIndex()], smaller = old.smaller + sumBeforeThread(count);
@@ -92,8 +92,8 @@ __forceinline__ void narrowBound(u64* bounds, u64* counts, i64 k, i64 shift) {
 // Without WRITES it counts each chunk's keys below and at the bound, into `tallies`. With WRITES
 // these have been summed up, and it writes the chosen elements in the order of their indexes.
 template <bool LARGEST, bool WRITES, class T>
-__forceinline__ void collect(T* values, i64* indexes, i64* tallies, const u64* bounds, const T* in,
-                             i64 rows, i64 length, i64 chunkLength, i64 chunks, i64 k) {
+INLINE void collect(T* values, i64* indexes, i64* tallies, const u64* bounds, const T* in, i64 rows,
+                    i64 length, i64 chunkLength, i64 chunks, i64 k) {
   constexpr int U = 8;
   Chunk chunk(length, chunkLength, chunks);
   i64 row = chunk.number / chunks, *tally = tallies + 2 * chunk.number;

@@ -4,11 +4,11 @@
 
 // Where in the tile a thread's item is, before ranking.
 template <int ITEMS>
-__forceinline__ int positionOf(int item) {
+INLINE int positionOf(int item) {
   return threadIdx.x / LANES * (LANES * ITEMS) + item * LANES + laneIndex();
 }
 
-__forceinline__ u32 lanesWithDigit(u32 digit) {
+INLINE u32 lanesWithDigit(u32 digit) {
   u32 lanes = ALL_LANES;
   UNROLLED for (u32 bit = 1; bit < DIGITS; bit *= 2) {
     bool isSet = digit & bit;
@@ -20,7 +20,7 @@ __forceinline__ u32 lanesWithDigit(u32 digit) {
 // Finds where each item goes when the tile is sorted by its digits. Each thread also learns where
 // the digit of its own number ends.
 template <int ITEMS, class Digit>
-__forceinline__ u32 rankTile(u32 (&ranks)[ITEMS], Digit digitAt) {
+INLINE u32 rankTile(u32 (&ranks)[ITEMS], Digit digitAt) {
   __shared__ u32 counts[WARPS][DIGITS];
   u32* ofWarp = counts[threadIdx.x / LANES];
   UNROLLED for (int i = 0; i < DIGITS / LANES; i++) ofWarp[i * LANES + laneIndex()] = 0;
@@ -49,8 +49,8 @@ __forceinline__ u32 rankTile(u32 (&ranks)[ITEMS], Digit digitAt) {
 
 // Sorts whole rows within a tile. Either result may be null.
 template <bool DESCENDING, int ITEMS, class T>
-__forceinline__ void sortShortRows(T* values, i64* indexes, const T* in, i64 rows, i64 length,
-                                   i64 rowsPerTile) {
+INLINE void sortShortRows(T* values, i64* indexes, const T* in, i64 rows, i64 length,
+                          i64 rowsPerTile) {
   __shared__ Key<T> sortedBits[THREADS * ITEMS];
   __shared__ u16 sortedOrigins[THREADS * ITEMS];
   i64 firstRow = blockIdx.x * rowsPerTile, start = firstRow * length;
@@ -93,7 +93,7 @@ struct RowTile {
   i64 row, first;
   int count;
 
-  __forceinline__ RowTile(i64 length, i64 tiles)
+  INLINE RowTile(i64 length, i64 tiles)
       : row(blockIdx.x / u32(tiles)),
         first(i64(blockIdx.x % u32(tiles)) * (THREADS * ITEMS)),
         count(lesser<i64>(THREADS * ITEMS, length - first)) {}
@@ -101,7 +101,7 @@ struct RowTile {
 
 // `counts` is [rows, tiles, DIGITS].
 template <bool DESCENDING, int ITEMS, class I, class T>
-__forceinline__ void countDigits(I* counts, const T* in, i64 length, i64 tiles, i64 shift) {
+INLINE void countDigits(I* counts, const T* in, i64 length, i64 tiles, i64 shift) {
   RowTile<ITEMS> tile(length, tiles);
   counts[threadIndex()] = countTile<T, DESCENDING, ITEMS>(
       in + tile.row * length + tile.first, tile.count, shift, [](Key<T>) { return true; });
@@ -110,9 +110,8 @@ __forceinline__ void countDigits(I* counts, const T* in, i64 length, i64 tiles, 
 // Moves each key to its place for this digit. `upTo` has the counts, summed up over the tiles. The
 // first pass has no indexes to read, and the last writes them as `finalIndexes`.
 template <bool DESCENDING, int ITEMS, bool INDEXES, class T, class I>
-__forceinline__ void moveByDigit(T* out, I* outIndexes, i64* finalIndexes, const T* in,
-                                 const I* inIndexes, const I* upTo, i64 length, i64 tiles,
-                                 i64 shift) {
+INLINE void moveByDigit(T* out, I* outIndexes, i64* finalIndexes, const T* in, const I* inIndexes,
+                        const I* upTo, i64 length, i64 tiles, i64 shift) {
   __shared__ union {
     Key<T> bits[THREADS * ITEMS];
     I indexes[INDEXES ? THREADS * ITEMS : 1];

@@ -1,4 +1,9 @@
 // The element types and the conversions between them. None of CUDA's headers is needed.
+//
+// In all these files, and in the calls that Java writes, braces give every member a value. NVRTC
+// 13.0 can lose the given members of a struct that is partly initialised and then copied.
+
+#define INLINE __device__ __forceinline__
 
 using i8 = signed char;
 using i16 = short;
@@ -64,7 +69,7 @@ using Word =
            Either<BYTES == 2, u16, Either<BYTES == 4, u32, Either<BYTES == 8, u64, Quad>>>>;
 
 template <class To, class From>
-__forceinline__ To bitCast(const From& from) {
+INLINE To bitCast(const From& from) {
   static_assert(sizeof(To) == sizeof(From), "the sizes differ");
   To to;
   memcpy(&to, &from, sizeof to);
@@ -72,37 +77,37 @@ __forceinline__ To bitCast(const From& from) {
 }
 
 template <class T>
-__forceinline__ T lesser(T a, T b) {
+INLINE T lesser(T a, T b) {
   return b < a ? b : a;
 }
 
 // Halves are computed in floats.
 template <class T>
-__forceinline__ T wide(T x) {
+INLINE T wide(T x) {
   return x;
 }
 
-__forceinline__ f32 wide(f16 x) {
+INLINE f32 wide(f16 x) {
   f32 result;
   asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(x.bits));
   return result;
 }
 
-__forceinline__ f32 wide(bf16 x) { return bitCast<f32>(u32(x.bits) << 16); }
+INLINE f32 wide(bf16 x) { return bitCast<f32>(u32(x.bits) << 16); }
 
-__forceinline__ f16 toF16(f32 x) {
+INLINE f16 toF16(f32 x) {
   f16 result;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(result.bits) : "f"(x));
   return result;
 }
 
-__forceinline__ f16 toF16(f64 x) {
+INLINE f16 toF16(f64 x) {
   f16 result;
   asm("cvt.rn.f16.f64 %0, %1;" : "=h"(result.bits) : "d"(x));
   return result;
 }
 
-__forceinline__ bf16 toBf16(f32 x) {
+INLINE bf16 toBf16(f32 x) {
   bf16 result;
 #if __CUDA_ARCH__ >= 800
   asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(result.bits) : "f"(x));
@@ -114,7 +119,7 @@ __forceinline__ bf16 toBf16(f32 x) {
 }
 
 template <class T, class S>
-__forceinline__ T cast(S x) {
+INLINE T cast(S x) {
   if constexpr (same<T, S>) {
     return x;
   } else if constexpr (isHalf<S>) {
@@ -141,12 +146,12 @@ __forceinline__ T cast(S x) {
 
 // A value of type T, ready for arithmetic.
 template <class T, class S>
-__forceinline__ auto as(S x) {
+INLINE auto as(S x) {
   return wide(cast<T>(x));
 }
 
 template <class T>
-__forceinline__ T highest() {
+INLINE T highest() {
   if constexpr (isReal<T>) {
     return T(bitCast<f32>(0x7f800000));
   } else {
@@ -155,7 +160,7 @@ __forceinline__ T highest() {
 }
 
 template <class T>
-__forceinline__ T lowest() {
+INLINE T lowest() {
   if constexpr (isReal<T>) {
     return -highest<T>();
   } else {

@@ -10,15 +10,15 @@ struct Place {
 // N axes, of which all but the first have a size, and a way to divide by it.
 template <int N>
 struct Shape {
-  i64 count;
-  struct {
-    i64 size, divider;
-  } inner[N];
+  // The number of places, and then each size and its divider.
+  i64 words[2 * N - 1];
+
+  INLINE i64 count() const { return words[0]; }
 
   template <class I>
-  __forceinline__ void locate(I flat, I* at) const {
+  INLINE void locate(I flat, I* at) const {
     UNROLLED for (int axis = N - 1; axis > 0; axis--) {
-      i64 size = inner[axis - 1].size, divider = inner[axis - 1].divider;
+      i64 size = words[2 * axis - 1], divider = words[2 * axis];
       I rest = sizeof(I) == 8
                    ? I(u64(flat) / u64(size))
                    : I((__umulhi(u32(flat), u32(divider)) + u32(flat)) >> (divider >> 32));
@@ -30,7 +30,7 @@ struct Shape {
 
   // The place of a pack of V elements along the last axis.
   template <int V, class I>
-  __forceinline__ Place<I, N> place(I flat) const {
+  INLINE Place<I, N> place(I flat) const {
     Place<I, N> found;
     locate(flat, found.at);
     found.at[N - 1] *= V;
@@ -44,7 +44,7 @@ struct Strides {
   i64 origin;
 
   template <class I>
-  __forceinline__ I offset(const Place<I, N>& place) const {
+  INLINE I offset(const Place<I, N>& place) const {
     I sum = I(origin);
     UNROLLED for (int axis = 0; axis < N; axis++) sum += place.at[axis] * I(of[axis]);
     return sum;
@@ -52,7 +52,7 @@ struct Strides {
 };
 
 template <int V, class T>
-__forceinline__ Pack<T, V> repeated(T value) {
+INLINE Pack<T, V> repeated(T value) {
   Pack<T, V> pack;
   UNROLLED for (T& each : pack.at) each = value;
   return pack;
@@ -68,12 +68,12 @@ struct View {
   Strides<N> strides;
 
   template <class I>
-  __forceinline__ T* address(const Place<I, N>& place) const {
+  INLINE T* address(const Place<I, N>& place) const {
     return const_cast<T*>(data) + strides.offset(place);
   }
 
   template <int V, class I>
-  __forceinline__ Pack<T, V> load(const Place<I, N>& place) const {
+  INLINE Pack<T, V> load(const Place<I, N>& place) const {
     if constexpr (ORDER == PACKED) {
       return loadPack<V>(address(place));
     } else {
@@ -88,24 +88,24 @@ struct Number {
   Either<same<T, f64>, f64, i64> value;
 
   template <int V, class P>
-  __forceinline__ Pack<T, V> load(const P&) const {
+  INLINE Pack<T, V> load(const P&) const {
     return repeated<V>(T(value));
   }
 };
 
 template <int V, class F, class... Packs>
-__forceinline__ auto apply(F formula, const Packs&... packs) {
+INLINE auto apply(F formula, const Packs&... packs) {
   Pack<decltype(formula(packs.at[0]...)), V> results;
   UNROLLED for (int v = 0; v < V; v++) results.at[v] = formula(packs.at[v]...);
   return results;
 }
 
 template <int V, class P, class F, class... In>
-__forceinline__ auto evaluate(const P& place, F formula, const In&... operands) {
+INLINE auto evaluate(const P& place, F formula, const In&... operands) {
   return apply<V>(formula, operands.template load<V>(place)...);
 }
 
 template <class T, class S, int V>
-__forceinline__ Pack<T, V> castPack(const Pack<S, V>& pack) {
+INLINE Pack<T, V> castPack(const Pack<S, V>& pack) {
   return apply<V>([](S x) { return cast<T>(x); }, pack);
 }
