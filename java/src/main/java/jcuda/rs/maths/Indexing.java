@@ -8,7 +8,7 @@ import jcuda.rs.Type;
 /** Reads and writes the elements of a tensor that other integers name along one axis. */
 final class Indexing {
   /** The packs of each thread. */
-  private static final int PACKS = 4;
+  private static final int PACKS = 2;
 
   private final Scope scope;
   private final String operation;

@@ -20,7 +20,7 @@ enum Reduction {
   ARGMAX("argmax", "ArgMax", type -> type, type -> Type.I64);
 
   /** Enough for any GPU. It is fixed, so that all of them add in the same order. */
-  private static final int BLOCKS = 4096;
+  private static final int BLOCKS = 2048;
 
   /** As in reduce.cu. */
   private static final int PARTIAL_BYTES = 32;
@@ -134,7 +134,7 @@ enum Reduction {
   private static int teamBitsAlong(long rows, long steps, int packs) {
     int ample = Math.min(WARP_BITS, Shapes.log2(steps / packs));
     int forLongRows = Shapes.log2(steps / (4 * packs));
-    int forFewRows = Math.min(Shapes.log2(steps), Shapes.log2(BLOCKS * Call.THREADS / 16 / rows));
+    int forFewRows = Math.min(Shapes.log2(steps), Shapes.log2(BLOCKS * Call.THREADS / 8 / rows));
     return Math.min(BLOCK_BITS, Math.max(ample, Math.max(forLongRows, forFewRows)));
   }
 
