@@ -59,7 +59,9 @@ def _figures(command: Command, **environment: str) -> list[list[str]]:
         check=True,
     )
     lines = done.stdout.splitlines()
-    layout.report("\n".join(line for line in lines if not line.startswith("= ")))
+    for line in lines:
+        if not line.startswith("= "):
+            layout.report(line)
     return [line.split()[1:] for line in lines if line.startswith("= ")]
 
 

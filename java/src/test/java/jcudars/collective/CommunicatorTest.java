@@ -158,6 +158,7 @@ class CommunicatorTest {
   void endsWhenAsked() {
     IntArray values = stream.upload(new int[] {1});
     first.allReduce(values, SUM);
+    second.receive(otherStream.allocateInts(1), 0);
     CompletableFuture.runAsync(first::abort);
     assertThrowsSaying(CudaException.class, values::toArray, "aborted");
     assertThrowsSaying(CudaException.class, gpu::synchronize, "aborted");
@@ -166,7 +167,6 @@ class CommunicatorTest {
     assertThrowsSaying(IllegalStateException.class, () -> first.allReduce(values, SUM), "closed");
 
     // Its peer has gone, and nothing but close() is there to say so.
-    second.receive(otherStream.allocateInts(1), 0);
     assertThrowsSaying(CudaException.class, second::close, "rank 0 has gone");
   }
 

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import jcuda.rs.GpuStream;
 import jcuda.rs.collective.Communicator;
 import org.apache.spark.BarrierTaskContext;
@@ -16,11 +18,16 @@ final class GangMember<T, R> implements PairFlatMapFunction<Iterator<T>, Integer
   private static final long serialVersionUID = 1;
   private static final long TICK_MILLIS = 50;
 
+  /** In local mode, the id of each attempt of a stage while its ranks are joining. */
+  private static final Map<String, byte[]> LOCAL_IDS = new ConcurrentHashMap<>();
+
+  private final boolean isLocal;
   private final int size;
   private final Duration timeout;
   private final Gang.Work<T, R> work;
 
-  GangMember(int size, Duration timeout, Gang.Work<T, R> work) {
+  GangMember(boolean isLocal, int size, Duration timeout, Gang.Work<T, R> work) {
+    this.isLocal = isLocal;
     this.size = size;
     this.timeout = timeout;
     this.work = work;
@@ -48,6 +55,22 @@ final class GangMember<T, R> implements PairFlatMapFunction<Iterator<T>, Integer
   }
 
   private Communicator join(GpuStream stream) {
+    return isLocal ? joinLocally(stream) : joinThroughDriver(stream);
+  }
+
+  /** Spark's own exchange would start a thread that keeps the program from ending. */
+  private Communicator joinLocally(GpuStream stream) {
+    TaskContext context = TaskContext.get();
+    String attempt = context.stageId() + "." + context.stageAttemptNumber();
+    try {
+      byte[] id = LOCAL_IDS.computeIfAbsent(attempt, first -> Communicator.newId());
+      return Communicator.join(stream, id, context.partitionId(), size, timeout);
+    } finally {
+      LOCAL_IDS.remove(attempt);
+    }
+  }
+
+  private Communicator joinThroughDriver(GpuStream stream) {
     BarrierTaskContext context = BarrierTaskContext.get();
     int rank = context.partitionId();
     String own = rank == 0 ? Base64.getEncoder().encodeToString(Communicator.newId()) : "";

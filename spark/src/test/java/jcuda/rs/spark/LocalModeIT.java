@@ -64,6 +64,10 @@ class LocalModeIT {
   @AfterAll
   static void stop() {
     spark.stop();
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      boolean holdsExit = thread.getName().startsWith("Barrier task") && !thread.isDaemon();
+      assertFalse(holdsExit, thread + " would keep a program from ending");
+    }
   }
 
   @Test
