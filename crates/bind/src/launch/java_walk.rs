@@ -62,7 +62,8 @@ impl ParameterBlock {
     fn records(&self, count: usize) -> Records<'_> {
         let start = (self.memory.address() + FIRST_RECORD) as *const u64;
         // SAFETY: they lie within the memory, and Java writes them only during this thread's upcall.
-        Records { words: unsafe { std::slice::from_raw_parts(start, RECORD_WORDS) }, count }
+        let words = unsafe { std::slice::from_raw_parts(start, RECORD_WORDS) };
+        Records { words: &words[..2 * count], count }
     }
 
     /// A block for a thread that has none, once the program has launched often enough.

@@ -27,30 +27,42 @@ impl<'m> Records<'m> {
         })
     }
 
-    /// Whether no parameter is known to be missing, or to arrive changed.
+    /// The records as an array, if no value is longer than a word. Nothing then waits for a size.
+    #[inline]
+    fn as_pairs(self) -> Option<&'m [[u64; 2]]> {
+        (self.words.len() == 2 * self.count).then(|| self.words.as_chunks().0)
+    }
+
+    /// Whether each value fits a word, and none is known to be missing or to arrive changed.
     #[inline]
     pub fn suit(self, kernel: &Signature) -> bool {
         kernel.count.is_none_or(|count| count <= self.count)
-            && self.iter().zip(&kernel.sizes).all(|((description, &word), &size)| {
-                description as u32 == size || given(description, word).arrives_in(size as usize)
+            && self.as_pairs().is_some_and(|pairs| {
+                pairs.iter().zip(&kernel.sizes).all(|(&[description, word], &size)| {
+                    description as u32 == size || arrives_in(description, word, size)
+                })
             })
     }
 
     /// Fills the table that the driver takes. It refuses the null at the end if it needs more.
     #[inline]
     pub fn fill(self, table: &mut [usize]) {
-        for (slot, (_, value)) in table.iter_mut().zip(self.iter()) {
-            *slot = std::ptr::from_ref(value) as usize;
+        let point = |(slot, value): (&mut usize, &u64)| *slot = std::ptr::from_ref(value) as usize;
+        let slots = table.iter_mut();
+        match self.as_pairs() {
+            Some(pairs) => slots.zip(pairs.iter().map(|[_, value]| value)).for_each(point),
+            None => slots.zip(self.iter().map(|(_, value)| value)).for_each(point),
         }
         table[self.count] = 0;
     }
 }
 
-fn given(description: u64, word: u64) -> Given {
+#[cold]
+fn arrives_in(description: u64, word: u64, size: u32) -> bool {
     let elements = ElementType {
         size: description as u8,
         is_real: description >> 32 == REAL,
         is_signed: true,
     };
-    Given { bytes: elements.size.into(), elements, word }
+    Given { bytes: elements.size.into(), elements, word }.arrives_in(size as usize)
 }
