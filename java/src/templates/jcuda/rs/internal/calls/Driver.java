@@ -47,7 +47,10 @@ public final class Driver {
 
   public static int cuCtxCreate(CUcontext context, int flags, CUdevice device) {
     return created(
-        context, VirtualThread.pushing(() -> cuCtxCreateDirectly(context, flags, device)));
+        context,
+        VirtualThread.isRunning()
+            ? VirtualThread.pushing(() -> cuCtxCreateDirectly(context, flags, device))
+            : cuCtxCreateDirectly(context, flags, device));
   }
 
   public static int cuGLCtxCreate(CUcontext context, int flags, CUdevice device) {
@@ -64,15 +67,17 @@ public final class Driver {
   }
 
   public static int cuCtxPushCurrent(CUcontext context) {
-    return VirtualThread.pushing(() -> cuCtxPushCurrentDirectly(context));
+    return VirtualThread.isRunning()
+        ? VirtualThread.pushing(() -> cuCtxPushCurrentDirectly(context))
+        : cuCtxPushCurrentDirectly(context);
   }
 
   public static int cuCtxDestroy(CUcontext context) {
-    return ContextLife.destroying(context, () -> cuCtxDestroyDirectly(context));
+    return ContextLife.destroy(context);
   }
 
   public static int cuDevicePrimaryCtxRelease(CUdevice device) {
-    return ContextLife.releasing(device, () -> cuDevicePrimaryCtxReleaseDirectly(device));
+    return ContextLife.release(device);
   }
 
   public static int cuDevicePrimaryCtxReset(CUdevice device) {

@@ -48,9 +48,9 @@ final class ContextLife extends Life {
   }
 
   /** Looks first, because CUDA may give the address to another thread at once. */
-  static int destroying(CUcontext context, IntSupplier call) {
+  static int destroy(CUcontext context) {
     ContextLife life = LIVING.get(Lives.valueOf(context));
-    int status = call.getAsInt();
+    int status = Driver.cuCtxDestroyDirectly(context);
     if (status == 0 && life != null) {
       life.isDestroyed = true;
       life.finish();
@@ -75,9 +75,9 @@ final class ContextLife extends Life {
   }
 
   /** Only the last release ends a primary context. */
-  static int releasing(CUdevice device, IntSupplier call) {
+  static int release(CUdevice device) {
     ContextLife life = ofPrimary(device);
-    int status = call.getAsInt();
+    int status = Driver.cuDevicePrimaryCtxReleaseDirectly(device);
     if (status == 0 && life != null && !isActive(device)) {
       life.finish();
     }

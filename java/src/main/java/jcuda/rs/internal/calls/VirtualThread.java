@@ -32,9 +32,14 @@ final class VirtualThread {
     }
   }
 
+  /** Lets other threads skip a lambda, whose first use takes milliseconds. */
+  static boolean isRunning() {
+    return Thread.currentThread().getClass() == JDK_CLASS;
+  }
+
   /** Returns null for a thread that CUDA follows by itself. */
   private static VirtualThread state() {
-    return Thread.currentThread().getClass() == JDK_CLASS ? stateOfVirtual() : null;
+    return isRunning() ? stateOfVirtual() : null;
   }
 
   private static VirtualThread stateOfVirtual() {
