@@ -257,14 +257,24 @@ public final class Context {
     }
   }
 
-  /** Runs within the context. */
   CUevent takeEvent() {
-    CUevent event = idleEvents.poll();
-    if (event == null) {
-      event = new CUevent();
-      check(cuEventCreate(event, CU_EVENT_DISABLE_TIMING));
+    CUevent idle = idleEvents.poll();
+    if (idle != null) {
+      return idle;
     }
-    return event;
+    CUevent made = new CUevent();
+    call(() -> cuEventCreate(made, CU_EVENT_DISABLE_TIMING));
+    return made;
+  }
+
+  /** Does what {@link #call} would for {@code cuEventRecord}, which many launches need. */
+  void record(CUevent event, CUstream stream) {
+    requireUsable();
+    try {
+      check(Contexts.record(address, event, stream));
+    } catch (CudaException failure) {
+      throw noted(failure);
+    }
   }
 
   void recycle(CUevent event) {

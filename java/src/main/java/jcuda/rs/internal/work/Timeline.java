@@ -51,7 +51,7 @@ public abstract class Timeline {
   /** Runs under the lock. */
   abstract boolean canRecord();
 
-  /** Records the event after the work so far. Runs within the context. */
+  /** Records the event after the work so far. */
   abstract void record(CUevent event);
 
   /** Counts work that has just been queued, and returns its position. */
@@ -78,7 +78,7 @@ public abstract class Timeline {
 
   private synchronized boolean markAnew(long position) {
     if (position > marked && canRecord()) {
-      context.run(this::addMark);
+      addMark();
       if (marks.size() >= markLimit) {
         forgetWhatIsDone();
       }

@@ -3,8 +3,6 @@ package jcuda.rs.internal.work;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static jcuda.rs.internal.calls.Driver.cuCtxRecordEvent;
 import static jcuda.rs.internal.calls.Driver.cuCtxSynchronize;
-import static jcuda.rs.internal.calls.Driver.cuEventRecord;
-import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,10 +91,10 @@ public final class WholeContext extends Timeline {
   @Override
   void record(CUevent event) {
     if (hasContextEvents) {
-      check(cuCtxRecordEvent(context.handle, event));
+      context.call(() -> cuCtxRecordEvent(context.handle, event));
     } else {
-      check(cuCtxSynchronize());
-      check(cuEventRecord(event, null));
+      context.call(() -> cuCtxSynchronize());
+      context.record(event, null);
     }
   }
 }

@@ -1,10 +1,8 @@
 package jcuda.rs.internal.work;
 
 import static jcuda.driver.CUstreamCaptureStatus.CU_STREAM_CAPTURE_STATUS_NONE;
-import static jcuda.rs.internal.calls.Driver.cuEventRecord;
 import static jcuda.rs.internal.calls.Driver.cuStreamDestroy;
 import static jcuda.rs.internal.calls.Driver.cuStreamIsCapturing;
-import static jcuda.rs.internal.work.Statuses.check;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -131,6 +129,6 @@ public final class WorkQueue extends Timeline {
 
   @Override
   void record(CUevent event) {
-    check(cuEventRecord(event, handle));
+    context.record(event, handle);
   }
 }
