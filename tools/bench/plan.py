@@ -89,8 +89,7 @@ class Trial:
     # Sent once to each process and not recorded, so that the JIT is done before timing starts.
     warm_up: str = ""
     copy_size: int = 0
-    # Keeps each contender's calling thread on the same core, and runs C's loop in our JVM. That
-    # removes most of the drift.
+    # Keeps each contender's calling thread on the same core, which removes most of the drift.
     pinned: bool = False
     every_round: bool = True
     needs_gpu: bool = False
@@ -100,15 +99,21 @@ class Trial:
     # What plain C and the natives alone are asked, if they have no such case themselves.
     yardstick: str = ""
 
-    def process_of(self, contender: str) -> str:
-        is_guest = contender == "c" and self.pinned and "ours" in self.contenders
-        return "ours" if is_guest else contender
+    @property
+    def hosts_of_c(self) -> tuple[str, ...]:
+        """These run C's loop in their own process, batch by batch with theirs."""
+        is_paired = self.pinned and {"c", "ours"} <= {*self.contenders}
+        return tuple(name for name in self.contenders if is_paired and name in OUR_NATIVES)
+
+    @property
+    def processes(self) -> tuple[str, ...]:
+        return tuple(name for name in self.contenders if name != "c" or not self.hosts_of_c)
 
     def request_for(self, contender: str) -> str:
-        lacking = ("c", "natives") if self.request.startswith("own") else ("c",)
-        has_case = not self.yardstick or contender not in lacking
-        request = self.request if has_case else self.yardstick
-        return request if self.process_of(contender) == contender else f"plain {request}"
+        yardstick = self.yardstick or self.request
+        if contender in self.hosts_of_c:
+            return f"{self.request} beside {yardstick}"
+        return yardstick if contender in ("c", "natives") else self.request
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -125,10 +130,10 @@ def size_name(size: int) -> str:
 def _queued(
     group: str, title: str, request: str, contenders: tuple[str, ...], *targets: Target
 ) -> Trial:
-    """A call of a few microseconds, in many short turns."""
+    """A call of a few microseconds."""
     warm_up = f"200 {request}"
     return Trial(
-        group, title, request, contenders, targets, 15, millis=5, warm_up=warm_up, pinned=True
+        group, title, request, contenders, targets, 7, millis=20, warm_up=warm_up, pinned=True
     )
 
 
@@ -227,7 +232,7 @@ def _handles() -> Iterator[Trial]:
         trial = _queued(
             "calls", title, f"call {case}", (*JCUDA, "release"), NO_SLOWER, NEAR_RELEASE
         )
-        yield replace(trial, passes=5)
+        yield replace(trial, millis=5, warm_up=f"100 call {case}")
 
 
 def _copy_targets(size: int) -> tuple[Target, ...]:

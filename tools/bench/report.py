@@ -38,7 +38,9 @@ MEASURES = {
     "time/natives": Measure(lambda t: t["ours"] / t["natives"], "{:.2f}", "x the plain call"),
     "time/release": Measure(lambda t: t["ours"] / t["release"], "{:.2f}", "x the release"),
     "natives/release": Measure(
-        lambda t: t["natives"] / t["release"], "{:.2f}", "x the release with the natives alone"
+        lambda t: (t["natives"] / t["c in natives"]) / (t["release"] / t["c in release"]),
+        "{:.2f}",
+        "x the release with the natives alone",
     ),
     "time25/stock": Measure(lambda t: t["ours25"] / t["stock25"], "{:.2f}", "x stock on Java 25"),
     "time25/c": Measure(lambda t: t["ours25"] / t["c"], "{:.2f}", "x pinned on Java 25"),

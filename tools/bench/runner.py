@@ -47,7 +47,7 @@ class Runner:
     def _run_together(self, setting: str, trials: Sequence[Trial]) -> None:
         cores = self._cores[:2] if setting == "two-cores" else self._cores
         served = trials if setting != "program" else ()
-        serving = {trial.process_of(name) for trial in served for name in trial.contenders}
+        serving = {name for trial in served for name in trial.processes}
         workers = {name: Worker(self._launcher, name, cores) for name in serving - {*self.failures}}
         try:
             for name, worker in workers.items():
@@ -65,22 +65,24 @@ class Runner:
 
     def _run_pass(self, trial: Trial, workers: dict[str, Worker], cores: Sequence[int]) -> None:
         turn = next(self._turns)
-        first = turn % len(trial.contenders)
+        first = turn % len(trial.processes)
         core = cores[turn % len(cores)] if trial.pinned else None
         figures = {}
-        for name in trial.contenders[first:] + trial.contenders[:first]:
-            process = trial.process_of(name)
-            if process in self.failures:
+        for name in trial.processes[first:] + trial.processes[:first]:
+            if name in self.failures:
                 continue
             try:
                 if trial.group == "program":
                     figures[name] = [self._launcher.time_program(name, trial.request, cores)]
                 else:
                     request = trial.request_for(name)
-                    workers[process].warm_up(trial.warm_up.replace(trial.request, request))
-                    figures[name] = workers[process].ask(f"{trial.millis} {request}", core)
+                    alone = trial.request if name in trial.hosts_of_c else request
+                    workers[name].warm_up(trial.warm_up.replace(trial.request, alone))
+                    figures[name] = workers[name].ask(f"{trial.millis} {request}", core)
             except Failure as failure:
-                self.failures[process] = f"in `{trial.request_for(name)}`: {failure}"
+                self.failures[name] = f"in `{trial.request}`: {failure}"
+        for name in figures.keys() & trial.hosts_of_c:
+            figures["c" if name == "ours" else f"c in {name}"] = figures[name][1:]
         for index, row in enumerate(self._rows[trial]):
             row.passes.append({name: values[index] for name, values in figures.items()})
 

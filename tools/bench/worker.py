@@ -2,7 +2,8 @@
 
 A contender that serves first prints `= <id of its calling thread>`. It then answers each line
 `<milliseconds to spend> <request>` with `= <nanoseconds>`, or with two figures for a copy. The
-requests are in plan.py. It exits with an error when a result is wrong.
+requests are in plan.py. A JVM answers `<request> beside <a request for C>` with both figures. A
+contender exits with an error when a result is wrong.
 """
 
 from __future__ import annotations

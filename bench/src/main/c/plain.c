@@ -61,6 +61,7 @@ static float* host;
 static bool kernels_run;
 static int pattern;
 static int millis;
+void (*plain_between_batches)(void);
 
 typedef struct {
   const char* symbol;
@@ -134,6 +135,7 @@ static Timing sample(int batch, Action action, Action settle, Job* job) {
   while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && now() < end)) {
     samples[count++] = time_batch(batch, action, job);
     if (settle) settle(job);
+    if (plain_between_batches) plain_between_batches();
   }
   qsort(samples, count, sizeof *samples, compare);
   return (Timing){(double)samples[count / 2] / batch, (count + 1L) * batch};

@@ -6,6 +6,9 @@
 
 enum { LARGEST_COPY = 256 << 20, PROGRAM_BYTES = 64 << 20 };
 
+// If it is set, it runs untimed after each timed batch.
+extern void (*plain_between_batches)(void);
+
 void require(bool condition, const char* otherwise);
 
 // The backend is "gpu" or "test-driver". The capacity is that of the largest copy.

@@ -26,7 +26,19 @@ import jcudars.bench.Workloads.Style;
 public final class Main {
   private static final int LARGEST_COPY = 256 << 20;
 
-  private Main() {}
+  private final Workloads work;
+  private final CopyCases copies;
+  private final boolean kernelsRun;
+
+  // Not every contender has the classes for these.
+  private OwnCases own;
+  private CallCases calls;
+
+  private Main(Binding cuda, Workloads work, boolean kernelsRun) {
+    this.work = work;
+    this.kernelsRun = kernelsRun;
+    copies = cuda instanceof JCudaBinding jcuda ? new CopyCases(jcuda, work) : null;
+  }
 
   public static void main(String[] args) throws Exception {
     boolean serve = args[3].equals("serve");
@@ -45,23 +57,18 @@ public final class Main {
     System.out.println("= " + Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    CopyCases cases = cuda instanceof JCudaBinding jcuda ? new CopyCases(jcuda, workloads) : null;
-    OwnCases own = null;
-    CallCases calls = null;
+    Main contender = new Main(cuda, workloads, kernelsRun);
     PlainC plain = null;
     for (String line; (line = requests.readLine()) != null; ) {
-      String[] words = line.toUpperCase(Locale.ROOT).split(" ");
-      own = own == null && words[1].equals("OWN") ? new OwnCases(workloads) : own;
-      calls = calls == null && words[1].equals("CALL") ? new CallCases(kernelsRun) : calls;
-      plain = plain == null && words[1].equals("PLAIN") ? new PlainC(args[1], args[2]) : plain;
-      double[] figures =
-          switch (words[1]) {
-            case "CASE" -> cases.answer(words);
-            case "OWN" -> own.answer(words);
-            case "CALL" -> calls.answer(words);
-            case "PLAIN" -> plain.answer(line);
-            default -> answer(workloads, words);
-          };
+      String[] parts = line.split(" beside ");
+      String[] words = parts[0].toUpperCase(Locale.ROOT).split(" ");
+      double[] figures;
+      if (parts.length == 1) {
+        figures = contender.answer(words);
+      } else {
+        plain = plain == null ? new PlainC(args[1], args[2]) : plain;
+        figures = plain.beside(words[0] + " " + parts[1], () -> contender.answer(words));
+      }
       System.out.println(
           Arrays.stream(figures)
               .mapToObj(Double::toString)
@@ -104,7 +111,16 @@ public final class Main {
     }
   }
 
-  private static double[] answer(Workloads work, String[] words) throws Exception {
+  private double[] answer(String[] words) throws Exception {
+    return switch (words[1]) {
+      case "CASE" -> copies.answer(words);
+      case "OWN" -> (own = own == null ? new OwnCases(work) : own).answer(words);
+      case "CALL" -> (calls = calls == null ? new CallCases(kernelsRun) : calls).answer(words);
+      default -> answerAsEveryBinding(words);
+    };
+  }
+
+  private double[] answerAsEveryBinding(String[] words) throws Exception {
     int millis = Integer.parseInt(words[0]);
     if (words[1].equals("COPY")) {
       int size = Integer.parseInt(words[2]);

@@ -1,6 +1,8 @@
 package jcudars.bench;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /** Times an action in batches until a budget is spent. */
 final class Sampler {
@@ -14,22 +16,37 @@ final class Sampler {
    */
   record Timing(double nanoseconds, double mean, long runs) {}
 
+  /** If it is set, it decides when each batch runs, and how many do. */
+  static Consumer<Runnable> pace;
+
   private Sampler() {}
 
   /** The first batch is left out, and {@code settle} runs untimed after each. */
   static Timing sample(int millis, int batch, Runnable action, Runnable settle) {
     time(batch, action);
     settle.run();
-    long[] samples = new long[MOST_SAMPLES];
-    int count = 0;
-    long end = System.nanoTime() + millis * 1_000_000L;
-    while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && System.nanoTime() < end)) {
-      samples[count++] = time(batch, action);
-      settle.run();
+    LongStream.Builder times = LongStream.builder();
+    Runnable turn =
+        () -> {
+          times.add(time(batch, action));
+          settle.run();
+        };
+    if (pace != null) {
+      pace.accept(turn);
+    } else {
+      repeat(millis, turn);
     }
-    Arrays.sort(samples, 0, count);
-    double mean = (double) Arrays.stream(samples, 0, count).sum() / count;
+    long[] samples = times.build().sorted().toArray();
+    int count = samples.length;
+    double mean = (double) Arrays.stream(samples).sum() / count;
     return new Timing((double) samples[count / 2] / batch, mean / batch, (count + 1L) * batch);
+  }
+
+  private static void repeat(int millis, Runnable turn) {
+    long end = System.nanoTime() + millis * 1_000_000L;
+    for (int i = 0; i < FEWEST_SAMPLES || (i < MOST_SAMPLES && System.nanoTime() < end); i++) {
+      turn.run();
+    }
   }
 
   static Timing sample(int millis, int batch, Runnable action) {
