@@ -111,7 +111,7 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
         "published": theirs,
         "nvrtc": nvrtc,
         "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
-        "jar": {"target/jcuda-rs.jar": TARGET / "jcuda-rs.jar"},
+        "jar": {f"target/{name}": TARGET / name for name in ("jcuda-rs.jar", "jcuda-rs-javadoc.jar")},
     }
 
 

@@ -141,7 +141,10 @@ pub fn constants(entry: Entry) -> BTreeMap<String, Vec<(String, i64)>> {
             &known,
         );
         named.extend(macros.into_iter().map(|name| (main.to_string(), name)));
-        for (class, names) in enums.into_iter().filter(|(class, _)| !class.starts_with("cl_") && !class.ends_with("_dummy")) {
+        for (class, names) in enums
+            .into_iter()
+            .filter(|(class, _)| !class.starts_with("cl_") && !class.ends_with("_dummy"))
+        {
             named.extend(names.into_iter().map(|name| (format!("{its_package}.{class}"), name)));
         }
     }

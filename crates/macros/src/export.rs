@@ -23,8 +23,8 @@ impl Library {
             .ok_or_else(|| fail(format!("libraries.properties has no entry {key}")))?;
         let mut listing = String::new();
         if !entry.text("published").is_empty() {
-            let file = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default())
-                .join("natives.txt");
+            let file =
+                Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../src/{key}/natives.txt"));
             listing = fs::read_to_string(&file).map_err(|error| {
                 fail(format!("{}: {error}; tools.build.list_natives writes it", file.display()))
             })?;

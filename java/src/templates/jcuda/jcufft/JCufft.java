@@ -79,8 +79,9 @@ public class JCufft {
             plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch);
     Layout.Side input = new Layout.Side(Layout.widened(inembed), istride, idist);
     Layout.Side output = new Layout.Side(Layout.widened(onembed), ostride, odist);
-    long[] sizes = status == 0 ? Arrays.copyOf(Layout.widened(n), rank) : null;
-    return created(status, plan, new Layout(type, batch, sizes, input, output));
+    long[] sizes = status == 0 && rank > 0 ? Arrays.copyOf(Layout.widened(n), rank) : null;
+    return created(
+        status, plan, sizes == null ? null : new Layout(type, batch, sizes, input, output));
   }
 
   /** Calls C's {@code cufftMakePlanMany}. */
@@ -102,8 +103,8 @@ public class JCufft {
             plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch, workSize);
     Layout.Side input = new Layout.Side(Layout.widened(inembed), istride, idist);
     Layout.Side output = new Layout.Side(Layout.widened(onembed), ostride, odist);
-    long[] sizes = status == 0 ? Arrays.copyOf(Layout.widened(n), rank) : null;
-    return made(status, plan, new Layout(type, batch, sizes, input, output));
+    long[] sizes = status == 0 && rank > 0 ? Arrays.copyOf(Layout.widened(n), rank) : null;
+    return made(status, plan, sizes == null ? null : new Layout(type, batch, sizes, input, output));
   }
 
   /** Calls C's {@code cufftMakePlanMany64}. */
@@ -125,8 +126,8 @@ public class JCufft {
             plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch, workSize);
     Layout.Side input = new Layout.Side(inembed, istride, idist);
     Layout.Side output = new Layout.Side(onembed, ostride, odist);
-    long[] sizes = status == 0 ? Arrays.copyOf(n, rank) : null;
-    return made(status, plan, new Layout(type, batch, sizes, input, output));
+    long[] sizes = status == 0 && rank > 0 ? Arrays.copyOf(n, rank) : null;
+    return made(status, plan, sizes == null ? null : new Layout(type, batch, sizes, input, output));
   }
 
   /** Calls C's {@code cufftCreate}. */

@@ -297,7 +297,7 @@ public final class Child {
     properties(work).forEach((name, value) -> command.add("-D" + name + "=" + value));
     List<Path> entries = new ArrayList<>(chosenJars == null ? classes.classPath() : chosenJars);
     entries.addAll(classPath);
-    if (hasTestClasses && (chosenJars != null || classes == Classes.PUBLISHED)) {
+    if (hasTestClasses && entries.get(0).getFileName().toString().matches("jcuda-\\d.*")) {
       entries.add(catalogueAlone(work.resolveSibling("catalogue")));
     }
     if (!entries.isEmpty()) {

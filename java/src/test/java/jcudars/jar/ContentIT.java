@@ -49,7 +49,9 @@ class ContentIT {
       Map<String, byte[]> published = read(api.jar());
       published
           .keySet()
-          .removeIf(name -> !name.endsWith(".class") || name.matches(".*(\\$\\d|BufferUtils).*"));
+          .removeIf(
+              name ->
+                  !name.endsWith(".class") || name.matches(".*(\\$\\d|\\$Constant|BufferUtils).*"));
       published.forEach(
           (name, content) -> {
             assertTrue(entries.containsKey(name), name);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import jcudars.harness.Api;
 import jcudars.harness.Backend;
 import jcudars.harness.Child;
+import jcudars.harness.Classes;
 import jcudars.harness.MathsLibrary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,7 +44,7 @@ class EagerIT {
   @Test
   void thePublishedLoaderPassesTheSentenceOn() {
     Child child = Child.main(Probe.class, "class", Api.DRIVER.type().getName());
-    String output = child.on(Backend.NONE).options(EAGER).run().output();
+    String output = child.classes(Classes.PUBLISHED).on(Backend.NONE).options(EAGER).run().output();
     assertSays(output, "Error while loading native library", "Cannot load the CUDA driver: ");
   }
 

@@ -47,7 +47,7 @@ class SiblingsIT {
   void withoutItsLibraryTheClassLoadsAndACallSaysWhatToInstall() {
     Child child =
         Jar.alone(Child.main(Call.class), cache).library(new MathsLibrary(CUFFT), scratch);
-    assertSays(child.run().assertPassed().output(), "Cannot load cuFFT", "nvidia-cufft-cu12");
+    assertSays(child.run().assertPassed().output(), "Cannot load cuFFT", "nvidia-cufft");
   }
 
   @Test

@@ -22,7 +22,7 @@ class PackageLayersTest {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
         .layer("on top")
-        .definedBy("jcuda.rs.(maths|nccl|check)..")
+        .definedBy("jcuda.rs.(maths|collective|check)..")
         .layer("API")
         .definedBy("jcuda.rs")
         .layer("machinery")
