@@ -31,6 +31,8 @@
     <root>${project.basedir}/..</root>
     <jcuda.version>12.6.0</jcuda.version>
     <python>python3</python>
+    <!-- For the examples. -->
+    <nvrtc>${root}/.cache/cuda/12</nvrtc>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
@@ -146,6 +148,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>chosen-nvrtc</id>
+      <activation>
+        <property>
+          <name>env.JCUDA_NVRTC_LIBRARY</name>
+        </property>
+      </activation>
+      <properties>
+        <nvrtc>${env.JCUDA_NVRTC_LIBRARY}</nvrtc>
+      </properties>
+    </profile>
     <profile>
       <id>example</id>
       <properties>

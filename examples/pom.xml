@@ -13,7 +13,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <nvrtc>${root}/.cache/cuda/12</nvrtc>
   </properties>
 
   <dependencies>
@@ -29,17 +28,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>chosen-nvrtc</id>
-      <activation>
-        <property>
-          <name>env.JCUDA_NVRTC_LIBRARY</name>
-        </property>
-      </activation>
-      <properties>
-        <nvrtc>${env.JCUDA_NVRTC_LIBRARY}</nvrtc>
-      </properties>
-    </profile>
     <profile>
       <id>example</id>
       <build>

@@ -19,7 +19,6 @@
     <spark4.version>4.3.0</spark4.version>
     <!-- What spark-submit would open. -->
     <spark.jvm>--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</spark.jvm>
-    <spark4.leftOut>mishap</spark4.leftOut>
     <kmeans>16 10</kmeans>
   </properties>
 
@@ -121,7 +120,6 @@
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <excludedGroups>${spark4.leftOut}</excludedGroups>
               <reportNameSuffix>spark4</reportNameSuffix>
               <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
               <additionalClasspathElements>
@@ -132,6 +130,18 @@
                   <groupId>org.apache.spark</groupId>
                   <artifactId>spark-mllib_2.13</artifactId>
                   <version>${spark4.version}</version>
+                  <!-- One of its dependencies would bring an older Scala than Spark needs. -->
+                  <exclusions>
+                    <exclusion>
+                      <groupId>org.scala-lang</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+                <dependency>
+                  <groupId>org.scala-lang</groupId>
+                  <artifactId>scala-reflect</artifactId>
+                  <version>2.13.18</version>
                 </dependency>
               </additionalClasspathDependencies>
               <environmentVariables>
@@ -154,6 +164,16 @@
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
+                <id>fetch-nvrtc</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-m tools.build.fetch --example</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
                 <id>run-kmeans</id>
                 <phase>package</phase>
                 <goals>
@@ -164,6 +184,7 @@
                   <classpathScope>test</classpathScope>
                   <commandlineArgs>${spark.jvm} -Dspark.ui.enabled=false -classpath %classpath jcuda.rs.spark.example.KMeans ${kmeans}</commandlineArgs>
                   <environmentVariables>
+                    <JCUDA_NVRTC_LIBRARY>${nvrtc}</JCUDA_NVRTC_LIBRARY>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>
                 </configuration>

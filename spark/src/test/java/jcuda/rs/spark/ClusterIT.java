@@ -33,7 +33,6 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -123,7 +122,6 @@ class ClusterIT {
   }
 
   @Test
-  @Tag("mishap")
   void aKernelsFaultCostsOneExecutorAndNotTheJob() throws Exception {
     int sum =
         numbers
@@ -140,7 +138,18 @@ class ClusterIT {
   }
 
   @Test
-  @Tag("mishap")
+  void aGangOutlivesAKernelsFault() throws Exception {
+    assertRightAfter(
+        ranks -> {
+          ranks.barrier();
+          if (ranks.rank() == 0) {
+            GpuTask.current().launch(Loopback.FAULT, Launch.over(1));
+          }
+        });
+    assertATaskEndedWith("code " + GpuPlugin.GPU_LOST);
+  }
+
+  @Test
   void aGangOutlivesAKilledExecutor() throws Exception {
     assertRightAfter(
         ranks -> {
@@ -153,7 +162,6 @@ class ClusterIT {
   }
 
   @Test
-  @Tag("mishap")
   void aGangOutlivesAPeerThatNeverAnswers() throws Exception {
     assertRightAfter(
         ranks -> {
@@ -167,7 +175,6 @@ class ClusterIT {
   }
 
   @Test
-  @Tag("mishap")
   void aCancelledGangLetsGoOfItsGpus() throws Exception {
     String folder = scratch.toString();
     Gang.Work<Integer, Integer> stuck =
