@@ -30,7 +30,7 @@ impl<'m> Records<'m> {
     /// The records as an array, if no value is longer than a word. Nothing then waits for a size.
     #[inline]
     fn as_pairs(self) -> Option<&'m [[u64; 2]]> {
-        (self.words.len() == 2 * self.count).then(|| self.words.as_chunks().0)
+        (self.words.len() == 2 * self.count).then_some(self.words.as_chunks().0)
     }
 
     /// Whether each value fits a word, and none is known to be missing or to arrive changed.
