@@ -32,6 +32,7 @@ class PackageLayersTest {
             "jcuda",
             "jcuda.(driver|runtime)",
             "jcuda.j*",
+            "jcuda.nccl",
             "jcuda.nv*",
             "jcuda.rs.internal",
             "jcuda.rs.internal.(calls|loader)")
