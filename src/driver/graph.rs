@@ -54,8 +54,12 @@ union!(CUkernelNodeAttrValue in NodeAttributeClass: 8 words {
 
 impl HasPointers for CUDA_KERNEL_NODE_PARAMS {
     fn resolve(&mut self, fields: &mut PointerFields) -> Result {
-        let kernel =
-            if self.func.0.is_null() { self.kern.0.0.opaque() } else { self.func.0.opaque() };
+        let block = [self.blockDimX, self.blockDimY, self.blockDimZ];
+        let kernel = if self.func.0.is_null() {
+            kernel(self.kern.0.0, block)
+        } else {
+            kernel(self.func.0, block)
+        };
         fields.kernel_parameters(&mut self.kernelParams, kernel)?;
         fields.launch_extra(&mut self.extra, kernel)
     }

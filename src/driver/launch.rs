@@ -14,7 +14,8 @@ structs! { "jcuda/driver";
 
 impl HasPointers for CUDA_LAUNCH_PARAMS {
     fn resolve(&mut self, fields: &mut PointerFields) -> Result {
-        fields.kernel_parameters(&mut self.kernelParams, self.function.opaque())
+        let block = [self.blockDimX, self.blockDimY, self.blockDimZ];
+        fields.kernel_parameters(&mut self.kernelParams, kernel(self.function, block))
     }
 }
 
@@ -28,10 +29,10 @@ natives! {
     #[plain_by_hand]
     cuLaunchKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32, blockDimX: u32,
         blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32, hStream: Queue<CUstream>[launching(f)],
-        kernelParams: Option<KernelArgs>[f.opaque()], extra: Option<Extra>[f.opaque()]);
+        kernelParams: Option<KernelArgs>[kernel(f, [blockDimX, blockDimY, blockDimZ])], extra: Option<Extra>[kernel(f, [blockDimX, blockDimY, blockDimZ])]);
     cuLaunchCooperativeKernel(f: CUfunction, gridDimX: u32, gridDimY: u32, gridDimZ: u32,
         blockDimX: u32, blockDimY: u32, blockDimZ: u32, sharedMemBytes: u32,
-        hStream: Queue<CUstream>[launching(f)], kernelParams: Option<KernelArgs>[f.opaque()]);
+        hStream: Queue<CUstream>[launching(f)], kernelParams: Option<KernelArgs>[kernel(f, [blockDimX, blockDimY, blockDimZ])]);
     cuLaunchCooperativeKernelMultiDevice(launchParamsList: ListWithPointers<CUDA_LAUNCH_PARAMS>[numDevices],
         numDevices: u32, flags: u32) => around(launch_on_devices);
 

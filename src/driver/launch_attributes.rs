@@ -70,8 +70,8 @@ type Config<'a> = Answered<'a, CUlaunchConfig>;
 
 natives! {
     #[plain_by_hand]
-    cuLaunchKernelEx(config: Config, f: CUfunction, kernelParams: Option<KernelArgs>[f.opaque()],
-        extra: Option<Extra>[f.opaque()]) => around(launch);
+    cuLaunchKernelEx(config: Config, f: CUfunction, kernelParams: Option<KernelArgs>[kernel(f, None)],
+        extra: Option<Extra>[kernel(f, None)]) => around(launch);
     cuOccupancyMaxActiveClusters(numClusters: Out<i32>, func: CUfunction, config: Config);
     cuOccupancyMaxPotentialClusterSize(clusterSize: Out<i32>, func: CUfunction, config: Config);
 }

@@ -68,7 +68,7 @@ natives! {
 natives! {
     #![class(Parameters)]
     sizes(function: usize, sizes: OutNumbers<i32>[room], room: i32, count: Out<i32>)
-        => instead(|(function, sizes, _, count)| sizes_of(Opaque(*function), sizes, count));
+        => instead(|(function, sizes, _, count)| sizes_of(CUfunction(*function), sizes, count));
 }
 
 functions! { DRIVER;
@@ -79,8 +79,8 @@ functions! { DRIVER;
 }
 
 /// The count is -1 if the driver does not tell the sizes.
-fn sizes_of(function: Opaque, sizes: &mut OutNumbers<i32>, count: &mut Out<i32>) -> Result {
-    let signature = signature_of(count.at.jvm, function, ALL)?;
+fn sizes_of(function: CUfunction, sizes: &mut OutNumbers<i32>, count: &mut Out<i32>) -> Result {
+    let signature = signature_of(count.at.jvm, kernel(function, None), ALL)?;
     sizes.items().iter_mut().zip(&signature.sizes).for_each(|(to, &size)| *to = size as i32);
     let known = signature
         .count
@@ -98,9 +98,10 @@ fn launch(&mut Block(address, jvm): &mut Block) -> Result {
         (header, std::slice::from_raw_parts(start as *const u64, len))
     };
     let records = Records { words, count: header.count as usize };
-    let (function, is_unchecked) = (header.function.opaque(), header.is_unchecked != 0);
     let mut may_be_short = false;
-    if is_unchecked {
+    if header.is_unchecked != 0 {
+        let c = &header.config;
+        let function = kernel(header.function, [c.blockDimX, c.blockDimY, c.blockDimZ]);
         let suits = with_signature(jvm, function, records.count, |signature| {
             may_be_short = signature.count.is_none();
             records.suit(signature)

@@ -75,9 +75,10 @@ impl HasPointers for cudaGraphNodeParams {
     fn resolve(&mut self, fields: &mut PointerFields) -> Result {
         let words = &mut self.reserved1.0.0;
         if self.r#type == cudaGraphNodeTypeKernel {
-            let KernelNode { kernel } = member(words);
-            fields.kernel_parameters(&mut kernel.kernelParams, kernel.func.opaque())?;
-            fields.launch_extra(&mut kernel.extra, kernel.func.opaque())?;
+            let KernelNode { kernel: node } = member(words);
+            let kernel = kernel(node.func, [node.blockDim.x, node.blockDim.y, node.blockDim.z]);
+            fields.kernel_parameters(&mut node.kernelParams, kernel)?;
+            fields.launch_extra(&mut node.extra, kernel)?;
         } else if self.r#type == cudaGraphNodeTypeMemcpy {
             member::<MemcpyNode, _>(words).memcpy.copyParams.resolve(fields)?;
         }

@@ -59,12 +59,12 @@ natives! {
     cudaFuncGetAttributes(attr: Out<cudaFuncAttributes>, func: cudaKernel_t);
     cudaFuncSetAttribute(func: cudaKernel_t, attr: i32, value: i32);
     cudaLaunchKernel(func: cudaKernel_t, gridDim: Copied<dim3>, blockDim: Copied<dim3>,
-        args: Option<KernelArgs>[func.opaque()], sharedMem: usize,
+        args: Option<KernelArgs>[kernel(func, blockDim.map(|it| [it.x, it.y, it.z]))], sharedMem: usize,
         stream: Queue<cudaStream_t>[launching(func)]);
     cudaLaunchCooperativeKernel(func: cudaKernel_t, gridDim: Copied<dim3>, blockDim: Copied<dim3>,
-        args: Option<KernelArgs>[func.opaque()], sharedMem: usize,
+        args: Option<KernelArgs>[kernel(func, blockDim.map(|it| [it.x, it.y, it.z]))], sharedMem: usize,
         stream: Queue<cudaStream_t>[launching(func)]);
-    cudaLaunchKernelExC(config: Config, func: cudaKernel_t, args: Option<KernelArgs>[func.opaque()])
+    cudaLaunchKernelExC(config: Config, func: cudaKernel_t, args: Option<KernelArgs>[kernel(func, None)])
         => around(launch);
 
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: Out<i32>, func: cudaKernel_t,

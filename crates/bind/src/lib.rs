@@ -33,6 +33,7 @@ pub mod prelude {
     pub use crate::cuda::Opaque;
     pub use crate::cuda::driver::output;
     pub use crate::error::Result;
+    pub use crate::launch::kernel;
     pub use crate::launch::{Extra, KernelArgs};
     pub use crate::lifetimes::{self, Keeper, ReadGraph};
     pub use crate::queue::{Queue, launching};

@@ -35,9 +35,17 @@ constants! { i32:
     CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
 }
 
+pub const PER_THREAD_STREAM: Opaque = Opaque(2);
+
+pub fn is_of_green_context(stream: Opaque) -> bool {
+    let _relaxed = crate::driver::RelaxedCapture::begin();
+    output(|green| cuStreamGetGreenCtx(stream, green)).is_ok_and(|green| green.0 != 0)
+}
+
 /// If the thread's context is a green one, the primary context that it is a part of.
 pub fn primary_behind_green_context(device: i32) -> Option<Opaque> {
-    output(|green| cuStreamGetGreenCtx(Opaque(0), green)).ok().filter(|green| green.0 != 0)?;
+    // Any question about the legacy stream would spoil the captures of the blocking streams.
+    is_of_green_context(PER_THREAD_STREAM).then_some(())?;
     let primary = output(|primary| cuDevicePrimaryCtxRetain(primary, device)).ok()?;
     // The green context has retained it too.
     cuDevicePrimaryCtxRelease(device).ok().map(|()| primary)

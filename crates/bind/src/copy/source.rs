@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use super::pinned::{Context, Lease};
 use crate::cuda::driver::{self, RelaxedCapture};
+use crate::cuda::transfers::{PER_THREAD_STREAM, is_of_green_context};
 use crate::cuda::{Opaque, advise_huge_pages};
 use crate::error::Result;
 use crate::memory::Scratch;
@@ -55,7 +56,9 @@ impl Source {
                 found.as_ref()
             }
         };
-        let event = context.and_then(|context| context.event().ok());
+        let event = context
+            .filter(|context| context.can_mark(stream))
+            .and_then(|context| context.event().ok());
         match event.filter(|event| event.record(stream).is_ok()) {
             Some(event) => event.keep(Box::new(self)),
             // If this fails, the context is lost and has stopped all work.
@@ -88,6 +91,14 @@ pub struct Event<'c> {
 }
 
 impl Context {
+    /// A stream of another context refuses our events, and tools report every failed call.
+    fn can_mark(&self, stream: Opaque) -> bool {
+        let is_ours = |its| its == self.current || its == self.owner;
+        stream.0 <= PER_THREAD_STREAM.0
+            || driver::output(|its| driver::cuStreamGetCtx(stream, its)).is_ok_and(is_ours)
+            || is_of_green_context(stream)
+    }
+
     /// A green context's own events would end before the memory that they guard.
     pub fn event(&self) -> Result<Event<'_>> {
         let idle = lock(&self.unread.0).idle_events.pop();

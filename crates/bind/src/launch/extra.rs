@@ -11,6 +11,7 @@ use crate::constants;
 use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::jvm::Obj;
+use crate::launch::Kernel;
 
 constants! { usize:
     CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT = 1, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT = 2,
@@ -26,11 +27,11 @@ pub struct Extra {
 impl<'a> ObjectArg<'a> for Extra {
     type Class = Pointer;
     type Known = ();
-    type Rule = Opaque;
+    type Rule = Kernel;
     type C = Opaque;
     const MEANING: Meaning = Meaning::of("In: a table on the host, of keys and values.");
 
-    fn take(at: Param, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
+    fn take(at: Param, list: Obj<Pointer>, kernel: Kernel) -> Result<Self> {
         let mut borrowed = Borrowed::take()?;
         let arena = borrowed.arena();
         let cell = arena.take_cell(ExtraPairs::MAX * WORD)?;
@@ -60,13 +61,13 @@ impl<'a> ObjectArg<'a> for Extra {
 }
 
 /// The driver takes a buffer that is too short in silence.
-fn require_all_parameters(has: usize, kernel: Opaque, at: Param) -> Result {
+fn require_all_parameters(has: usize, kernel: Kernel, at: Param) -> Result {
     let signature = signature_of(at.jvm, kernel, ALL)?;
     let (start, last) = (signature.last_offset, *signature.sizes.last().unwrap_or(&0) as usize);
     if has >= start + last || lacks_only_padding(has.saturating_sub(start), last) {
         return Ok(());
     }
-    let (needed, name) = (start + last, name_of(kernel));
+    let (needed, name) = (start + last, name_of(kernel.handle));
     Err(at
         .refuse(format_args!("needs a buffer of {needed} bytes for kernel {name}, but has {has}")))
 }

@@ -18,6 +18,7 @@ use crate::cuda::Opaque;
 use crate::error::Result;
 use crate::java_class;
 use crate::jvm::{ByteBuffer, Jvm, Obj, Object, Ref, StaticMethod, define_class, find_or_define};
+use crate::launch::Kernel;
 use crate::sync::lock;
 
 java_class!(enum LaunchWalk = "jcuda/LaunchWalk");
@@ -131,7 +132,7 @@ impl fmt::Debug for FilledBlock {
 
 /// Gives nothing if the general walk is needed, which also does all the refusing.
 #[inline]
-pub fn fill(parameters: &Obj<Pointer>, kernel: Opaque) -> Result<Option<FilledBlock>> {
+pub fn fill(parameters: &Obj<Pointer>, kernel: Kernel) -> Result<Option<FilledBlock>> {
     static WALK: StaticMethod<LaunchWalk, (Ref<Object>, i32), i32> = StaticMethod::new("walk");
     let jvm = parameters.jvm();
     let block = OWN_BLOCK.try_with(|OwnBlock(own)| {

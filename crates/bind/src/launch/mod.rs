@@ -16,7 +16,7 @@ pub use self::extra::Extra;
 use self::java_walk::FilledBlock;
 pub use self::records::Records;
 pub use self::signature::{
-    ALL, Signature, forget_signatures, name_of, signature_of, with_signature,
+    ALL, Kernel, Signature, forget_signatures, kernel, name_of, signature_of, with_signature,
 };
 use self::value::Given;
 use crate::args::Meaning;
@@ -105,7 +105,7 @@ impl Walk<'_> {
     fn parameters(
         &mut self,
         list: &Obj<Pointer>,
-        kernel: Opaque,
+        kernel: Kernel,
     ) -> Result<(usize, Option<usize>)> {
         let at = self.at;
         let list = Target::of(list, at, false)?;
@@ -127,7 +127,7 @@ impl Walk<'_> {
                 (Some(given), Some(size)) if !given.arrives_in(size) => {
                     return Err(at.refuse(format_args!(
                         "needs {size} bytes in entry {index} for kernel {}, but has {given}",
-                        name_of(kernel)
+                        name_of(kernel.handle)
                     )));
                 }
                 _ => {}
@@ -179,11 +179,11 @@ impl Walk<'_> {
     }
 }
 
-fn require_count(signature: &Signature, has: usize, kernel: Opaque, at: Param) -> Result {
+fn require_count(signature: &Signature, has: usize, kernel: Kernel, at: Param) -> Result {
     match signature.count {
         Some(count) if count > has => Err(at.refuse(format_args!(
             "needs {count} entries for kernel {}, but has {has}",
-            name_of(kernel)
+            name_of(kernel.handle)
         ))),
         _ => Ok(()),
     }
@@ -201,7 +201,7 @@ fn with_fresh_facts<T>(at: Param, attempt: impl Fn() -> Result<T>) -> Result<T> 
 pub struct KernelArgs<'a> {
     values: Values,
     entries: Option<usize>,
-    kernel: Opaque,
+    kernel: Kernel,
     at: Param<'a>,
 }
 
@@ -213,7 +213,7 @@ enum Values {
 
 impl<'a> KernelArgs<'a> {
     #[inline(never)]
-    fn walk(at: Param<'a>, list: &Obj<Pointer>, kernel: Opaque) -> Result<Self> {
+    fn walk(at: Param<'a>, list: &Obj<Pointer>, kernel: Kernel) -> Result<Self> {
         with_fresh_facts(at, || {
             let mut arena = Borrowed::take()?;
             let (table, entries) = Walk { arena: arena.arena(), at }.parameters(list, kernel)?;
@@ -225,13 +225,13 @@ impl<'a> KernelArgs<'a> {
 impl<'a> ObjectArg<'a> for KernelArgs<'a> {
     type Class = Pointer;
     type Known = ();
-    type Rule = Opaque;
+    type Rule = Kernel;
     type C = Opaque;
     const MEANING: Meaning =
         Meaning::of("In: a table on the host, with a Pointer to each parameter's value.");
 
     #[inline(always)]
-    fn take(at: Param<'a>, list: Obj<Pointer>, kernel: Opaque) -> Result<Self> {
+    fn take(at: Param<'a>, list: Obj<Pointer>, kernel: Kernel) -> Result<Self> {
         match java_walk::fill(&list, kernel)? {
             Some(block) => {
                 Ok(Self { entries: Some(block.count), values: Values::Common(block), kernel, at })

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::sync::{Arc, Mutex};
 
 use super::untouched::count_parameters;
+use crate::args::Handle;
 use crate::cuda::constants::{CUDA_ERROR_INVALID_HANDLE, CUDA_ERROR_INVALID_VALUE};
 use crate::cuda::driver::{self, output};
 use crate::cuda::{DRIVER, Opaque};
@@ -16,6 +17,18 @@ use crate::sync::lock;
 use crate::{functions, shared_state};
 
 functions! { DRIVER; fn cuKernelGetFunction(function: &mut Opaque, kernel: Opaque); }
+
+/// A kernel, with the block that the program gives it if that is at hand. PTX can demand a block of
+/// one size, and no call tells which.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    pub handle: Opaque,
+    pub block: Option<[u32; 3]>,
+}
+
+pub fn kernel(handle: impl Handle, block: impl Into<Option<[u32; 3]>>) -> Kernel {
+    Kernel { handle: handle.opaque(), block: block.into() }
+}
 
 #[derive(Debug, Default)]
 pub struct Signature {
@@ -37,15 +50,15 @@ const FIRST_WITH_SIZES: i32 = 12_040;
 type Question = fn(Opaque, usize, &mut usize, &mut usize) -> Result;
 
 impl Signature {
-    fn learn(jvm: Jvm, handle: Opaque, entries: usize) -> Result<Self> {
+    fn learn(jvm: Jvm, Kernel { handle, block }: Kernel, entries: usize) -> Result<Self> {
         let has_context = output(driver::cuCtxGetCurrent).is_ok_and(|context| context.0 != 0);
         let as_kernel = || {
             let function = has_context.then(|| output(|it| cuKernelGetFunction(it, handle)).ok());
-            let count = function.flatten().and_then(count_parameters);
+            let count = function.flatten().and_then(|it| count_parameters(it, block));
             Self::ask(driver::cuKernelGetParamInfo, handle, count, entries)
         };
         let as_function = || {
-            let count = has_context.then(|| count_parameters(handle)).flatten();
+            let count = has_context.then(|| count_parameters(handle, block)).flatten();
             Self::ask(driver::cuFuncGetParamInfo, handle, count, entries)
         };
         // A kernel that another library has found is not known as one.
@@ -105,7 +118,7 @@ fn place_of(handle: Opaque) -> usize {
 #[inline]
 pub fn with_signature<T>(
     jvm: Jvm,
-    handle: Opaque,
+    kernel @ Kernel { handle, .. }: Kernel,
     entries: usize,
     mut judge: impl FnMut(&Signature) -> T,
 ) -> Result<T> {
@@ -119,12 +132,16 @@ pub fn with_signature<T>(
     });
     match recent {
         Ok(Some(verdict)) => Ok(verdict),
-        _ => signature_of(jvm, handle, entries).map(|signature| judge(&signature)),
+        _ => signature_of(jvm, kernel, entries).map(|signature| judge(&signature)),
     }
 }
 
 #[cold]
-pub fn signature_of(jvm: Jvm, handle: Opaque, entries: usize) -> Result<Arc<Signature>> {
+pub fn signature_of(
+    jvm: Jvm,
+    kernel @ Kernel { handle, .. }: Kernel,
+    entries: usize,
+) -> Result<Arc<Signature>> {
     let unloads = shared_state::unloads(jvm)?.load(Acquire);
     let known = match &*lock(&ALL_THREADS) {
         Known(since, all) if *since == unloads => all.get(&handle.0).cloned(),
@@ -134,7 +151,7 @@ pub fn signature_of(jvm: Jvm, handle: Opaque, entries: usize) -> Result<Arc<Sign
         Some(known) => known,
         None if handle.0 == 0 => return Ok(Arc::default()),
         None => {
-            let learnt = Arc::new(Signature::learn(jvm, handle, entries)?);
+            let learnt = Arc::new(Signature::learn(jvm, kernel, entries)?);
             let Known(since, all) = &mut *lock(&ALL_THREADS);
             if *since < unloads {
                 (*since, *all) = (unloads, BTreeMap::new());

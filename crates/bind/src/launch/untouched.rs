@@ -35,14 +35,14 @@ constants! { i32:
 }
 
 /// A shape that suits a kernel with a block size or a cluster size of its own too.
-fn node_of(function: Opaque, table: &Scratch<usize>) -> Result<Node> {
+fn node_of(function: Opaque, block: Option<[u32; 3]>, table: &Scratch<usize>) -> Result<Node> {
     let attribute =
         |which| output(|it| cuFuncGetAttribute(it, which, function)).map(|it| it.max(1) as u32);
     let cluster = |axis: i32| attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + axis);
     Ok(Node {
         function,
         grid: [cluster(0)?, cluster(1)?, cluster(2)?],
-        block: [attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?, 1, 1],
+        block: block.unwrap_or([attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?, 1, 1]),
         shared_bytes: 0,
         parameters: table.address(),
         unused: Plain::zeroed(),
@@ -51,7 +51,7 @@ fn node_of(function: Opaque, table: &Scratch<usize>) -> Result<Node> {
 
 /// Nothing where the system does not tell.
 #[allow(unsafe_code)]
-pub fn count_parameters(function: Opaque) -> Option<usize> {
+pub fn count_parameters(function: Opaque, block: Option<[u32; 3]>) -> Option<usize> {
     let page = page_size()?;
     // Later parameters lie lower, so a long one runs only into pages that have been read anyway.
     let pages = Pages::zeroed((1 + MAX_PARAMETERS) * page + CELL_BYTES).ok()?;
@@ -59,7 +59,7 @@ pub fn count_parameters(function: Opaque) -> Option<usize> {
     for (index, slot) in table.iter_mut().enumerate() {
         *slot = pages.address() + (MAX_PARAMETERS - index) * page;
     }
-    let node = node_of(function, &table).ok()?;
+    let node = node_of(function, block, &table).ok()?;
     let graph = output(|graph| cuGraphCreate(graph, 0)).ok()?;
     let params = Opaque(&raw const node as usize);
     // SAFETY: the node has C's layout, and each slot leads to as many bytes as a kernel can take.

@@ -13,6 +13,7 @@ use crate::cuda::Opaque;
 use crate::cuda::constants::CUDA_ERROR_INVALID_VALUE;
 use crate::error::{Failure, Result};
 use crate::jvm::{Class, Obj, Objects, Ref};
+use crate::launch::Kernel;
 use crate::launch::{Extra, KernelArgs};
 use crate::memory::{Plain, Scratch};
 
@@ -148,13 +149,13 @@ impl<'a> PointerFields<'a> {
         pointer.map(|(pointer, at)| Host::take(at, pointer, access)).transpose()
     }
 
-    pub fn kernel_parameters(&mut self, field: &mut PointerField, kernel: Opaque) -> Result {
+    pub fn kernel_parameters(&mut self, field: &mut PointerField, kernel: Kernel) -> Result {
         let parameters = self.make(field, kernel)?;
         self.parameters.extend(parameters);
         Ok(())
     }
 
-    pub fn launch_extra(&mut self, field: &mut PointerField, kernel: Opaque) -> Result {
+    pub fn launch_extra(&mut self, field: &mut PointerField, kernel: Kernel) -> Result {
         let extra = self.make(field, kernel)?;
         self.extras.extend(extra);
         Ok(())

@@ -30,6 +30,7 @@ import static jcudars.driver.Gpu.statusOf;
 import static jcudars.harness.Backend.GPU;
 import static jcudars.harness.Kernels.ptx;
 import static jcudars.harness.Statuses.assertContains;
+import static jcudars.harness.Statuses.assertThrowsSaying;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -37,6 +38,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jcuda.CudaException;
 import jcuda.Pointer;
 import jcuda.driver.CUlinkState;
 import jcuda.driver.CUmodule;
@@ -94,7 +96,12 @@ class JitTest {
     assertTrue(0 <= milliseconds && milliseconds < 1e8, "wall time " + milliseconds);
 
     JITOptions failing = withLogs();
-    assertEquals(CUDA_ERROR_INVALID_PTX, cuModuleLoadDataJIT(module, text(broken()), failing));
+    CudaException thrown =
+        assertThrowsSaying(
+            CudaException.class,
+            () -> cuModuleLoadDataJIT(module, text(broken()), failing),
+            "no_such_instruction");
+    assertEquals(CUDA_ERROR_INVALID_PTX, thrown.getStatus());
     assertContains(failing.getString(CU_JIT_ERROR_LOG_BUFFER), "no_such_instruction");
   }
 

@@ -134,8 +134,6 @@ class BlasHandleTest {
         Object[] stream =
             form.contains("Async") ? new Object[] {OnDevice.newStream()} : new Object[0];
         for (int columns : new int[] {4, 300, 9001}) {
-          // The published JCublas swaps two arguments of this call.
-          boolean swaps = api == JCublas.class && form.isEmpty();
           assertCopies(
               1001,
               columns,
@@ -144,8 +142,8 @@ class BlasHandleTest {
                       api,
                       "cublasSetMatrix" + form,
                       1001,
-                      swaps ? 4 : columns,
-                      swaps ? columns : 4,
+                      columns,
+                      4,
                       from,
                       1003,
                       to,

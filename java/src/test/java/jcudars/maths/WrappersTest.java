@@ -68,9 +68,14 @@ class WrappersTest {
     ok(JCublas.cublasInit());
     cuComplex[] matrix =
         IntStream.range(0, 9).mapToObj(i -> cuComplex.cuCmplx(i, -i)).toArray(cuComplex[]::new);
-    Pointer memory = OnDevice.allocate(32);
+    Pointer memory = OnDevice.allocate(48);
     ok(JCublas.cublasSetMatrix(2, 2, matrix, 1, 4, memory, 2));
     assertArrayEquals(new float[] {1, -1, 2, -2, 5, -5, 6, -6}, floats(memory, 8));
+
+    ok(
+        JCublas.cublasSetMatrix(
+            2, 2, 4, Pointer.to(new float[] {1, 2, 3, 4, 5, 6}), 4, memory.withByteOffset(32), 2));
+    assertArrayEquals(new float[] {1, 2, 5, 6}, floats(memory.withByteOffset(32), 4));
 
     cuComplex[] back = new cuComplex[6];
     ok(JCublas.cublasGetMatrix(2, 2, memory, 2, back, 1, 3));

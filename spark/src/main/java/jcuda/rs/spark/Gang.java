@@ -132,7 +132,9 @@ public final class Gang {
     // Spark tries a barrier stage again only if a shuffle follows it.
     JavaFutureAction<List<Tuple2<Integer, R>>> job =
         together
-            .mapPartitionsToPair(new GangMember<>(shares.context().isLocal(), size, timeout, Objects.requireNonNull(work)))
+            .mapPartitionsToPair(
+                new GangMember<>(
+                    shares.context().isLocal(), size, timeout, Objects.requireNonNull(work)))
             .partitionBy(new HashPartitioner(1))
             .collectAsync();
     List<R> results = new ArrayList<>(Collections.nCopies(size, null));
