@@ -29,6 +29,8 @@ functions! { CUDNN;
 pub struct Shape {
     pub data_type: i32,
     pub sizes: [i32; CUDNN_DIM_MAX],
+    /// Zeroes for all but a tensor.
+    pub strides: [i32; CUDNN_DIM_MAX],
 }
 
 pub trait Described: Handle {
@@ -44,8 +46,8 @@ pub trait Described: Handle {
 const CAPACITY: i32 = CUDNN_DIM_MAX as i32;
 
 impl Described for cudnnTensorDescriptor {
-    fn fill(self, Shape { data_type, sizes }: &mut Shape) -> Result {
-        let (sizes, mut strides) = (sizes.as_mut_ptr(), [0; CUDNN_DIM_MAX]);
+    fn fill(self, Shape { data_type, sizes, strides }: &mut Shape) -> Result {
+        let sizes = sizes.as_mut_ptr();
         // SAFETY: both arrays have the capacity.
         unsafe {
             cudnnGetTensorNdDescriptor(
@@ -61,7 +63,7 @@ impl Described for cudnnTensorDescriptor {
 }
 
 impl Described for cudnnFilterDescriptor {
-    fn fill(self, Shape { data_type, sizes }: &mut Shape) -> Result {
+    fn fill(self, Shape { data_type, sizes, .. }: &mut Shape) -> Result {
         let sizes = sizes.as_mut_ptr();
         // SAFETY: the array has the capacity.
         unsafe { cudnnGetFilterNdDescriptor(self, CAPACITY, data_type, &mut 0, &mut 0, sizes) }
@@ -69,7 +71,10 @@ impl Described for cudnnFilterDescriptor {
 }
 
 impl Described for cudnnRNNDataDescriptor {
-    fn fill(self, Shape { data_type, sizes: [steps, batch, vector, ..] }: &mut Shape) -> Result {
+    fn fill(
+        self,
+        Shape { data_type, sizes: [steps, batch, vector, ..], .. }: &mut Shape,
+    ) -> Result {
         let mut padding = 0_u64;
         let padding = Opaque(&raw mut padding as usize);
         // SAFETY: no lengths are asked for, and no element is wider than `padding`.
@@ -90,7 +95,7 @@ impl Described for cudnnRNNDataDescriptor {
 }
 
 impl Described for cudnnSeqDataDescriptor {
-    fn fill(self, Shape { data_type, sizes }: &mut Shape) -> Result {
+    fn fill(self, Shape { data_type, sizes, .. }: &mut Shape) -> Result {
         let (rank, sizes) = (CUDNN_SEQDATA_DIM_COUNT as i32, sizes.as_mut_ptr());
         // SAFETY: the array is longer than the rank, and each other output may be NULL.
         unsafe {

@@ -2,7 +2,7 @@
 
 use jcuda_bind::prelude::*;
 
-use crate::queries::Described;
+use crate::queries::{Described, Shape};
 
 constants! { i32:
     CUDNN_DATA_FLOAT = 0, CUDNN_DATA_DOUBLE = 1, CUDNN_DATA_HALF = 2, CUDNN_DATA_INT8 = 3,
@@ -28,10 +28,25 @@ pub fn factor(data: impl Described) -> Typed {
     of_width(factor_width(data), CHECKED_BY_CUDNN)
 }
 
-/// A double if either side has doubles. cuDNN's manual does not say so, but cuDNN 9 does it.
 pub fn factor_between<D: Described>(source: D, target: D) -> Typed {
-    let both = factor_width(source).zip(factor_width(target));
-    of_width(both.map(|(from, to)| if from.bytes > to.bytes { from } else { to }), CHECKED_BY_CUDNN)
+    let shapes = source.shape().zip(target.shape());
+    of_width(shapes.and_then(|(from, to)| width_between(&from, &to)), CHECKED_BY_CUDNN)
+}
+
+/// cuDNN's manual does not say this. cuDNN 9.19 reads a double if either side has doubles, but a
+/// float where it only widens a packed tensor. With sizes of 1 it does now this and now that.
+fn width_between(from: &Shape, to: &Shape) -> Option<Width> {
+    match (from.data_type == CUDNN_DATA_DOUBLE, to.data_type == CUDNN_DATA_DOUBLE) {
+        (false, false) => return Some(f32::WIDTH),
+        (false, true) if from.strides == to.strides => {}
+        _ => return Some(f64::WIDTH),
+    }
+    let ([n, c @ 2.., h @ 2.., w @ 2.., 0, ..], [step @ 1.., ..]) = (from.sizes, from.strides)
+    else {
+        return None;
+    };
+    let is_packed = i64::from(step) == i64::from(c) * i64::from(h) * i64::from(w);
+    (is_packed || n > 1).then_some(if is_packed { f32::WIDTH } else { f64::WIDTH })
 }
 
 fn element_width(data_type: i32) -> Option<Width> {

@@ -232,7 +232,11 @@ class ScalarsTest {
       cudnnTensorDescriptor narrow = tensor(CUDNN_DATA_FLOAT, CUDNN_TENSOR_NCHW);
       cudnnTensorDescriptor wide = tensor(CUDNN_DATA_DOUBLE, format);
       ok(cudnnSetTensor(dnn, narrow, x, floats(3)));
-      ok(cudnnTransformTensor(dnn, doubles(2), narrow, x, doubles(0), wide, y));
+      boolean onlyWidens = format == CUDNN_TENSOR_NCHW;
+      Pointer right = onlyWidens ? floats(2) : doubles(2);
+      Pointer wrong = onlyWidens ? doubles(2) : floats(2);
+      assertRefused(() -> cudnnTransformTensor(dnn, wrong, narrow, x, doubles(0), wide, y), "alpha");
+      ok(cudnnTransformTensor(dnn, right, narrow, x, doubles(0), wide, y));
       assertEquals(6, down(y, 8).getDouble(), "format " + format);
       ok(cudnnTransformTensor(dnn, doubles(2), wide, y, floats(0), narrow, x));
       assertEquals(12, down(x, 4).getFloat(), "format " + format);
