@@ -41,7 +41,8 @@ fn width_between(from: &Shape, to: &Shape) -> Option<Width> {
         (false, true) if from.strides == to.strides => {}
         _ => return Some(f64::WIDTH),
     }
-    let ([n, c @ 2.., h @ 2.., w @ 2.., 0, ..], [step @ 1.., ..]) = (from.sizes, from.strides)
+    let ([n, c @ (2..), h @ (2..), w @ (2..), 0, ..], [step @ (1..), ..]) =
+        (from.sizes, from.strides)
     else {
         return None;
     };

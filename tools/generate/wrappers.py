@@ -50,16 +50,11 @@ def _body(library: Library, call: Call) -> list[str]:
     plain = f"{library.plain_class}.{call.name}({call.arguments})"
     if "reason" in call.facts:
         reason = call.facts["reason"][0].replace("Reasons.", f"{CALLS}.Reasons.")
+        take = f"String refusal = {CALLS}.Lives.takeRefusal(status);"
+        throw = f"throw failure(status, refusal.isEmpty() ? {reason} : refusal);"
         return [
             f"int status = {plain};",
-            java.block(
-                "if (status != 0)",
-                [
-                    f"String refusal = {CALLS}.Lives.takeRefusal(status);",
-                    "if (exceptionsEnabled) "
-                    f"throw failure(status, refusal.isEmpty() ? {reason} : refusal);",
-                ],
-            ),
+            java.block("if (status != 0)", [take, f"if (exceptionsEnabled) {throw}"]),
             "return status;",
         ]
     if call.is_status:
@@ -90,4 +85,6 @@ def source(name: str, api: Api, constants: list[str], theirs: Published) -> str:
         "NVIDIA's manual take. An output is an object that is filled, or element 0 of an array.",
         f"A status is one of {{@link {library.statuses}}}.",
     )
-    return java.source(name, f'{head}@SuppressWarnings("deprecation")\npublic class {simple}', members)
+    return java.source(
+        name, f'{head}@SuppressWarnings("deprecation")\npublic class {simple}', members
+    )

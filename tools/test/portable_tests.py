@@ -88,7 +88,11 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
     NVRTC 13 and the maths libraries are too large, so an installed toolkit serves.
     """
     nvptx = catalogue.SHIPPED["nvptx"].natives_file(HOST)
-    core = {each.natives_file(HOST) for each in catalogue.PUBLISHED.values() if each.key not in catalogue.SIBLINGS}
+    core = {
+        each.natives_file(HOST)
+        for each in catalogue.PUBLISHED.values()
+        if each.key not in catalogue.SIBLINGS
+    }
     ours = _tree(f"target/natives/{HOST}", natives)
     ours |= _tree("target/testbed/planted", TESTBED / "planted")
     tests: Files = {"libraries.properties": catalogue.FILE}
@@ -111,7 +115,9 @@ def _parts(classes: Iterable[Path], natives: Path) -> dict[str, Files]:
         "published": theirs,
         "nvrtc": nvrtc,
         "stock-nvptx": {f"target/testbed/stock/{nvptx}": TESTBED / "stock" / nvptx},
-        "jar": {f"target/{name}": TARGET / name for name in ("jcuda-rs.jar", "jcuda-rs-javadoc.jar")},
+        "jar": {
+            f"target/{name}": TARGET / name for name in ("jcuda-rs.jar", "jcuda-rs-javadoc.jar")
+        },
     }
 
 

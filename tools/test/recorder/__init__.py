@@ -33,4 +33,4 @@ def build() -> None:
         for each in SIBLINGS.values()
     ]
     assemble = partial(maths.assemble, prepared, driver)
-    cached(TESTBED / "recorder-maths", digest(key, SIBLINGS, maths.MATHS), assemble)
+    cached(TESTBED / "recorder-maths", digest(key, SIBLINGS, MATHS), assemble)

@@ -18,7 +18,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tools.build.catalogue import CUDA_VERSIONS, LIBRARIES, MATHS, Library
+from tools.build.catalogue import CUDA_VERSIONS, MATHS, Library
 from tools.build.layout import LINUX_X86_64, TESTBED
 
 from .core import C_OPTIONS, DRIVER, link

@@ -235,7 +235,8 @@ class ScalarsTest {
       boolean onlyWidens = format == CUDNN_TENSOR_NCHW;
       Pointer right = onlyWidens ? floats(2) : doubles(2);
       Pointer wrong = onlyWidens ? doubles(2) : floats(2);
-      assertRefused(() -> cudnnTransformTensor(dnn, wrong, narrow, x, doubles(0), wide, y), "alpha");
+      assertRefused(
+          () -> cudnnTransformTensor(dnn, wrong, narrow, x, doubles(0), wide, y), "alpha");
       ok(cudnnTransformTensor(dnn, right, narrow, x, doubles(0), wide, y));
       assertEquals(6, down(y, 8).getDouble(), "format " + format);
       ok(cudnnTransformTensor(dnn, doubles(2), wide, y, floats(0), narrow, x));
