@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tools.build import pins
-from tools.build.catalogue import LIBRARIES, SIBLINGS, Library
+from tools.build.catalogue import LIBRARIES, MATHS, SIBLINGS, Library
 from tools.build.layout import TESTBED, cached, digest, report
 
 from . import core, maths
