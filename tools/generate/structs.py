@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from . import java
 from .java import Variable
 from .model import Api, Member, Published
@@ -18,6 +20,20 @@ CASTS = {
     "cudaGraphNode_t": ("jcuda.driver.CUgraphNode",),
     "cudaKernel_t": ("jcuda.driver.CUkernel", "jcuda.driver.CUfunction"),
     "cudaLibrary_t": ("jcuda.driver.CUlibrary",),
+}
+
+# Where a struct's Pointer points, by a pattern of its name. The first match counts.
+PLACES = {
+    "srcHost": "In: host memory.",
+    "dstHost": "Out: host memory.",
+    "srcDevice": "In: device memory.",
+    "dst(Device)?": "Out: device memory.",
+    "hostPointer": "Out: receives the address for the host.",
+    "devicePointer|dptr": "Out: receives the address for the device.",
+    "kernelParams|extra|.*Table": "In: a table in host memory.",
+    "handle|name|nvSciBufObject|win32.*": "In: an object of the system's, on the host.",
+    "ptr": "Host or device memory, which is read or written as the call says.",
+    ".*_devPtr|base_ptr": "In: the address of device memory.",
 }
 
 
@@ -58,6 +74,15 @@ def _variable(field: str) -> Variable:
     return Variable(*field.partition(" = ")[0].split()[-2:])
 
 
+def _javadoc(field: Variable) -> str:
+    if java.simple(field.type) not in ("Pointer", "CUdeviceptr"):
+        return ""
+    for names, place in PLACES.items():
+        if re.fullmatch(names, field.name):
+            return java.javadoc(place)
+    raise SystemExit(f"{__name__}.PLACES does not say where the field {field.name} points")
+
+
 def _listed(variables: list[Variable], separator: str) -> str:
     def shown(each: Variable) -> str:
         if each == ("byte[]", "name"):
@@ -73,7 +98,8 @@ def _class(name: str, new_fields: list[str], theirs: Published, is_handle: bool)
     listed = ["public ()"] if theirs.constructors is None else theirs.constructors
     listed = [*listed, *(f"public ({other} other)" for other in CASTS.get(simple, ()))]
     members = [
-        f"{'@Deprecated ' * (_variable(each).name in theirs.deprecated)}public {each};"
+        _javadoc(_variable(each))
+        + f"{'@Deprecated ' * (_variable(each).name in theirs.deprecated)}public {each};"
         for each in fields
     ]
     members += _constructors(simple, listed, is_handle)

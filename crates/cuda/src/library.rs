@@ -39,7 +39,17 @@ impl Loaded {
     }
 }
 
-pub(super) const OF_CUDA_11: &str = "it is of CUDA 11 or older, not 12 or 13";
+/// Why a file is not the library that is looked for.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    /// The system's words. For a bare name they may only mean that there is no such file.
+    #[error("{0}")]
+    Unopened(String),
+    #[error("it is of CUDA 11 or older, not 12 or 13")]
+    OfCuda11,
+    #[error("{0}")]
+    Unsuitable(String),
+}
 
 /// Whether the library says that it is older than CUDA 12's, whose file has the same name.
 fn is_too_old(entry: Entry, opened: &Opened) -> bool {
@@ -59,7 +69,7 @@ pub(super) struct Rules {
     pub search: fn(&mut Search) -> Option<Loaded>,
     /// These run before the search, before each file is opened, and with the result.
     pub before: fn(),
-    pub prepare: fn(Entry, &Path) -> std::result::Result<(), String>,
+    pub prepare: fn(Entry, &Path) -> std::result::Result<(), Unfit>,
     pub after: fn(Entry, &Loaded),
 }
 
@@ -71,6 +81,7 @@ pub(super) struct Search {
     /// The installations that were searched, which may have other versions of the library.
     searched: Vec<Installation>,
     rejected: Option<String>,
+    pub has_met_cuda_11: bool,
 }
 
 impl Search {
@@ -81,6 +92,7 @@ impl Search {
             places: Vec::new(),
             searched: Vec::new(),
             rejected: None,
+            has_met_cuda_11: false,
         }
     }
 
@@ -103,30 +115,26 @@ impl Search {
         (self.rules.after)(self.entry, chosen);
     }
 
-    pub fn has_met_cuda_11(&self) -> bool {
-        self.rejected.as_ref().is_some_and(|reason| reason.ends_with(OF_CUDA_11))
-    }
-
     fn note(&mut self, place: String) {
         if !self.places.contains(&place) {
             self.places.push(place);
         }
     }
 
-    fn accept(&self, path: &Path) -> std::result::Result<Loaded, String> {
+    fn accept(&self, path: &Path) -> std::result::Result<Loaded, Unfit> {
         let (probe, prepare) = (self.entry.text("probe"), self.rules.prepare);
         // Where a bare name leads is known only once it is open.
         let is_bare = path.components().count() == 1;
         if !is_bare {
             prepare(self.entry, path)?;
         }
-        let opened = Opened::open(path)?;
+        let opened = Opened::open(path).map_err(Unfit::Unopened)?;
         let is_suffixed = opened.symbol(probe).is_none();
         let file = opened.file_of(probe).or_else(|| opened.file_of(&suffixed(probe)));
-        let file = file.ok_or(format!("it has no function {probe}"))?;
+        let file = file.ok_or(Unfit::Unsuitable(format!("it has no function {probe}")))?;
         let mut verdict = if is_bare { prepare(self.entry, &file) } else { Ok(()) };
         if verdict.is_ok() && is_too_old(self.entry, &opened) {
-            verdict = Err(OF_CUDA_11.into());
+            verdict = Err(Unfit::OfCuda11);
         }
         if let Err(reason) = verdict {
             opened.close();
@@ -136,8 +144,10 @@ impl Search {
         {
             None => 0,
             Some(Some(major @ (12 | 13))) => major,
-            Some(Some(major)) => return Err(format!("it is CUDA {major}, not 12 or 13")),
-            Some(None) => return Err(format!("{probe} failed")),
+            Some(Some(major)) => {
+                return Err(Unfit::Unsuitable(format!("it is CUDA {major}, not 12 or 13")));
+            }
+            Some(None) => return Err(Unfit::Unsuitable(format!("{probe} failed"))),
         };
         Ok(Loaded { opened, file, major, is_suffixed })
     }
@@ -148,7 +158,8 @@ impl Search {
             Err(reason) => reason,
         };
         Level::Debug.log(format_args!("Cannot use {}: {reason}", path.display()));
-        if path.is_file() || reason.starts_with("it ") || reason.starts_with("its ") {
+        self.has_met_cuda_11 |= matches!(reason, Unfit::OfCuda11);
+        if path.is_file() || !matches!(reason, Unfit::Unopened(_)) {
             self.rejected.get_or_insert(format!("{} is unusable: {reason}", path.display()));
         }
         None

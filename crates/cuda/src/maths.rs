@@ -9,7 +9,7 @@ use jcuda_base::catalogue::Entry;
 use jcuda_base::settings::Setting;
 
 use super::installation::{Installation, entries};
-use super::library::{Loaded, OF_CUDA_11, Search};
+use super::library::{Loaded, Search, Unfit};
 use super::os::Opened;
 
 /// Whether programs call it to compute. The runtime and the compilers are also found by themselves.
@@ -46,7 +46,7 @@ pub(super) fn find(search: &mut Search) -> Option<Loaded> {
 }
 
 /// Opens what the library in `file` needs, and its parts. The error says what is missing.
-pub(super) fn open_needs(entry: Entry, file: &Path) -> Result<(), String> {
+pub(super) fn open_needs(entry: Entry, file: &Path) -> Result<(), Unfit> {
     for need in entry.needs() {
         let mut names = need.files();
         // Where the name tells the CUDA version, only that version's will be asked for.
@@ -56,11 +56,11 @@ pub(super) fn open_needs(entry: Entry, file: &Path) -> Result<(), String> {
         }
         open_from(&[Installation::around(file)], need, &names)?;
     }
-    open_parts(entry, file)
+    open_parts(entry, file).map_err(Unfit::Unsuitable)
 }
 
 /// Opens `need` under one of these names, from `home` if that has it.
-fn open_from(home: &[Installation], need: Entry, names: &[&str]) -> Result<(), String> {
+fn open_from(home: &[Installation], need: Entry, names: &[&str]) -> Result<(), Unfit> {
     let mut search = Search::new(need);
     if Setting::Library(need).value().is_none() {
         if let Some(found) = search.within(home, names) {
@@ -68,8 +68,8 @@ fn open_from(home: &[Installation], need: Entry, names: &[&str]) -> Result<(), S
             return Ok(());
         }
         // A library that cannot tell its version is as old as those that came with it.
-        if search.has_met_cuda_11() {
-            return Err(OF_CUDA_11.into());
+        if search.has_met_cuda_11 {
+            return Err(Unfit::OfCuda11);
         }
     }
     // If it is nowhere, the loader's own error names it, or the library goes without.
