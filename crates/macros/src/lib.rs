@@ -1,4 +1,4 @@
-//! The macros that turn rows into native methods. docs/architecture.md shows them in use.
+//! The macros that turn rows into native methods. CONTRIBUTING.md shows them in use.
 //!
 //! The code that they write carries the spans of the row, so the compiler's errors point there.
 
