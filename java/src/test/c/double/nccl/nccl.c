@@ -375,3 +375,32 @@ const char* ncclGetLastError(const Comm* comm) {
   (void)comm;
   return last_warning;
 }
+
+// The stand-in serves one device in each process.
+int ncclCommInitAll(Comm** comms, int count, const int* devices) {
+  if (count != 1 || (devices && devices[0])) return 4;
+  Id id;
+  int status = ncclGetUniqueId(&id);
+  return status ? status : ncclCommInitRank(comms, 1, id, 0);
+}
+
+int ncclCommCuDevice(const Comm* comm, int* device) {
+  return !comm || cuCtxGetDevice(device) ? 4 : 0;
+}
+
+int ncclCommFinalize(Comm* comm) { return comm ? 0 : 4; }
+
+int ncclCommRevoke(Comm* comm, int flags) { return comm && !flags ? 0 : 4; }
+
+int ncclMemAlloc(void** memory, size_t size) {
+  return cuMemAlloc((CUdeviceptr*)memory, size) ? 1 : 0;
+}
+
+int ncclMemFree(void* memory) { return cuMemFree((CUdeviceptr)memory) ? 1 : 0; }
+
+int ncclCommRegister(const Comm* comm, void* memory, size_t size, void** handle) {
+  *handle = memory;
+  return comm && memory && size ? 0 : 4;
+}
+
+int ncclCommDeregister(const Comm* comm, void* handle) { return comm && handle ? 0 : 4; }

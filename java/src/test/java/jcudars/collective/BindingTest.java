@@ -123,9 +123,7 @@ class BindingTest {
       assertCopies((from, to) -> ncclScatter(from, to, 2, ncclInt32, 0, comm, null));
     }
     assertRefused(() -> ncclBcast(Pointer.to(new int[1]), 1, ncclInt32, 0, comm, null), "'buff'");
-    if (Backend.current() == Backend.GPU) {
-      callWhatTheStandInLacks(comm, version[0]);
-    }
+    callTheRarerOnes(comm, version[0]);
     ok(ncclCommDestroy(comm));
     assertEquals(ncclInvalidArgument, ncclCommCount(comm, new int[1]));
 
@@ -136,7 +134,7 @@ class BindingTest {
     ok(ncclCommAbort(comm));
   }
 
-  private static void callWhatTheStandInLacks(ncclComm_t comm, int version) {
+  private static void callTheRarerOnes(ncclComm_t comm, int version) {
     assertEquals(0, answer(number -> ncclCommCuDevice(comm, number)));
     CUdeviceptr memory = new CUdeviceptr();
     Pointer registration = new Pointer();
@@ -151,7 +149,7 @@ class BindingTest {
     ncclComm_t[] all = {new ncclComm_t()};
     ok(ncclCommInitAll(all, 1, new int[] {0}));
     assertCopies((from, to) -> ncclAllGather(from, to, 2, ncclInt32, all[0], null));
-    if (version >= 22807) {
+    if (version >= 22807 || Backend.current() == Backend.DOUBLE) {
       ok(ncclCommRevoke(all[0], 0));
     }
     ok(ncclCommDestroy(all[0]));

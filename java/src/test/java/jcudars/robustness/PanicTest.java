@@ -103,7 +103,13 @@ class PanicTest {
             ok(Route.DRIVER.upload(device, array, LARGE));
           }
         };
-    Holdings.assertNoneLeftBy(() -> assertPanics(copyUntilAWorkerHelps, "copy-worker"));
+    // Which of its lasting parts a copy sets up depends on who moves what, so one is no warm-up.
+    Holdings.assertNoneLeftBy(
+        () -> {
+          for (int i = 0; i < 10; i++) {
+            assertPanics(copyUntilAWorkerHelps, "copy-worker");
+          }
+        });
     Route.DRIVER.assertRoundTrip(device, MEDIUM);
   }
 

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import jcuda.Pointer;
 import jcudars.siblings.Parameter.Role;
 
 /** The ways in which each native is called. docs/testing.md says what is expected of each. */
@@ -12,6 +13,8 @@ enum Scenario {
   WIDE(true, null),
   ARRAY(true, null),
   BUFFER(true, null),
+  /** Real scalars start arrays of their own type, which takes the quick native. */
+  NUMBERS(false, null),
   FAILURE(false, null),
   NULL(true, each -> !each.type.isPrimitive()),
   EMPTY(true, Parameter::isSingleOutput),
@@ -41,9 +44,25 @@ enum Scenario {
       case WIDE ->
           all.stream().anyMatch(Scenario::widens) && all.stream().noneMatch(Parameter::isList);
       case ARRAY, BUFFER -> all.stream().anyMatch(each -> each.role == Role.HOST);
+      case NUMBERS -> binding.name.startsWith("cublas") && all.stream().anyMatch(Scenario::isReal);
       case FAILURE -> binding.signature != null && binding.signature.returnsStatus();
       default -> false;
     };
+  }
+
+  private static boolean isReal(Parameter parameter) {
+    return parameter.followsPointerMode
+        && !parameter.written
+        && parameter.extent.isEmpty()
+        && parameter.declared.shape().matches("<f[48]")
+        && parameter.declared.type().matches("float|double");
+  }
+
+  private static Pointer numberFor(Parameter parameter) {
+    float value = parameter.position + 0.5f;
+    return parameter.declared.targetSize() == Float.BYTES
+        ? Pointer.to(new float[] {value})
+        : Pointer.to(new double[] {value});
   }
 
   Attempt prepare(Binding binding, Parameter spoiled) {
@@ -55,6 +74,12 @@ enum Scenario {
               .filter(Scenario::widens)
               .forEach(each -> attempt.set(each, (long) attempt.get(each) + (1L << 33)));
       case ARRAY, BUFFER, FAILURE -> attempt.useJavaMemory(this == BUFFER);
+      case NUMBERS -> {
+        attempt.useJavaMemory(false);
+        binding.parameters.stream()
+            .filter(Scenario::isReal)
+            .forEach(each -> attempt.set(each, numberFor(each)));
+      }
       case NULL -> attempt.set(spoiled, null);
       case EMPTY -> attempt.set(spoiled, Samples.array(spoiled, 0));
       case SHORT -> attempt.set(spoiled, tooShort(attempt, spoiled));

@@ -58,6 +58,7 @@ class PackageLayersTest {
         Api.all().stream()
             .flatMap(api -> api.types().stream())
             .map(Class::getName)
+            .filter(name -> !name.startsWith("jcuda.rs."))
             .collect(Collectors.joining("|"));
     noClasses()
         .that()
