@@ -8,6 +8,8 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -121,6 +123,12 @@ final class Bytes {
   }
 
   private static byte[] contents(Buffer buffer) {
+    if (buffer instanceof FloatBuffer floats && floats.capacity() == 1) {
+      return number(Float.floatToRawIntBits(floats.get(0)), Float.BYTES);
+    }
+    if (buffer instanceof DoubleBuffer doubles && doubles.capacity() == 1) {
+      return number(Double.doubleToRawLongBits(doubles.get(0)), Double.BYTES);
+    }
     if (buffer instanceof IntBuffer ints) {
       ByteBuffer bytes = ByteBuffer.allocate(ints.capacity() * Integer.BYTES).order(LITTLE_ENDIAN);
       bytes.asIntBuffer().put(ints.duplicate());
