@@ -123,9 +123,12 @@ public final class Access {
      * If the outcome fails, waiting for the stream throws. So does each use of an array that the
      * work wrote, or that was computed from one, until all of that array is set anew.
      *
+     * <p>Call it before the work is queued. If the arrays rest on such work of another source, it
+     * waits for that to end well, so that no unfinished values leave the GPU.
+     *
      * @param source what queues the work; its outcomes end in order, and fail from the first
      *     failure on
-     * @param outcome must fail before the stream can get past unfinished work
+     * @param outcome its {@code getNow} must throw once the stream is past unfinished work
      * @throws IllegalStateException in a capture
      */
     public void mayFailLater(Object source, CompletableFuture<?> outcome) {

@@ -2,8 +2,8 @@
 // names, so they may be threads or processes, and no socket is opened.
 //
 // As in NCCL: a call that must not block launches later, an operation holds its stream until the
-// peers come or it is aborted, and an aborted one ends as if all were well, with wrong values.
-// It has no halves.
+// peers come or it is aborted, and an aborted one ends as if all were well, with wrong values,
+// which it also passes to its peers. It has no halves.
 #include <cuda.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -12,14 +12,19 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { SUCCESS, CUDA_FAILED, SYSTEM_ERROR, INVALID_ARGUMENT = 4, REMOTE_ERROR = 6, IN_PROGRESS };
 enum { SUM, PRODUCT, MAXIMUM, MINIMUM, MEAN };
-enum { MOST_RANKS = 8, MOST_IN_A_GROUP = 32, PATH = 192, NAP_MICROS = 500 };
+enum { MOST_RANKS = 8, MOST_IN_A_GROUP = 32, PATH = 192, NAP_MICROS = 500, UNFINISHED = 0x55 };
 
+// It starts as NCCL's does, with the address of the process that made it.
 typedef struct {
-  char folder[128];
+  char magic[8];
+  unsigned short family, port;
+  unsigned char address[4];
+  char folder[112];
 } Id;
 
 typedef struct {
@@ -88,7 +93,11 @@ static void post(Comm* comm, bool direct, int to, const char* bytes, size_t size
   message_path(path, comm, direct, comm->rank, to, comm->sent[direct][to]++);
   FILE* file = fopen(draft, "w");
   if (!file) return;
-  fwrite(bytes, 1, size, file);
+  if (comm->aborted) {
+    for (size_t i = 0; i < size; i++) fputc(UNFINISHED, file);
+  } else {
+    fwrite(bytes, 1, size, file);
+  }
   fclose(file);
   rename(draft, path);
 }
@@ -110,7 +119,7 @@ static void take(Comm* comm, bool direct, int from, char* bytes, size_t size) {
       comm->error = REMOTE_ERROR;
     }
   }
-  memset(bytes, 0x55, size);
+  memset(bytes, UNFINISHED, size);
 }
 
 #define COMBINE(number, T)                                         \
@@ -173,7 +182,7 @@ static void get(Comm* comm, const Operation* op) {
 static void run(void* data) {
   Batch* batch = data;
   Comm* comm = batch->comm;
-  for (int i = 0; i < batch->length && !comm->aborted; i++) give(comm, &batch->operations[i]);
+  for (int i = 0; i < batch->length; i++) give(comm, &batch->operations[i]);
   for (int i = 0; i < batch->length; i++) get(comm, &batch->operations[i]);
   free(batch);
 }
@@ -301,7 +310,7 @@ int ncclGetUniqueId(Id* id) {
   char name[PATH];
   snprintf(name, PATH, "%s/ncclXXXXXX", getenv("TMPDIR") ?: ".");
   char* folder = mkdtemp(name) ? realpath(name, NULL) : NULL;
-  *id = (Id){{0}};
+  *id = (Id){.family = AF_INET, .address = {127, 0, 0, 1}};
   bool fits = folder && strlen(folder) < sizeof id->folder;
   if (fits) strcpy(id->folder, folder);
   free(folder);

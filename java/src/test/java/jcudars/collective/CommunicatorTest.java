@@ -37,7 +37,16 @@ class CommunicatorTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"works", "spoilsWhatRestsOnAFailure", "endsWhenAsked", "refusesMistakes", "alone"})
+      strings = {
+        "works",
+        "spoilsWhatRestsOnAFailure",
+        "endsWhenAsked",
+        "spoilsItsNeighboursResults",
+        "passesNoDoubtOn",
+        "joinsWithinAGroup",
+        "refusesMistakes",
+        "alone"
+      })
   void inOneProcess(String scenario) {
     WithNccl.child(Backend.DOUBLE, getClass(), "run", scenario)
         .environment("JCUDA_DOUBLE_DEVICES", "2")
@@ -142,6 +151,8 @@ class CommunicatorTest {
     assertEquals(5, derived.get(0));
 
     first.close();
+    // It has lost no operation of its own.
+    second.close();
     joinAnew();
     Communicator.group(
         () -> {
@@ -167,7 +178,56 @@ class CommunicatorTest {
     assertThrowsSaying(IllegalStateException.class, () -> first.allReduce(values, SUM), "closed");
 
     // Its peer has gone, and nothing but close() is there to say so.
-    assertThrowsSaying(CudaException.class, second::close, "rank 0 has gone");
+    assertThrowsSaying(CudaException.class, second::close, "rank 0 of 2 was aborted");
+
+    joinAnew();
+    first.abort();
+    second.receive(otherStream.allocateInts(1), 0);
+    assertThrowsSaying(CudaException.class, second::synchronize, "rank 0 has gone");
+  }
+
+  void spoilsItsNeighboursResults() {
+    IntArray sum = otherStream.upload(new int[] {2});
+    first.receive(stream.allocateInts(1), 1);
+    first.allReduce(stream.upload(new int[] {1}), SUM);
+    second.allReduce(sum, SUM);
+    // The first rank's kernels now run on, and give the second what its all-reduce waits for.
+    first.abort();
+    assertThrowsSaying(CudaException.class, sum::toArray, "another rank", "aborted");
+    assertThrowsSaying(CudaException.class, second::synchronize, "another rank");
+  }
+
+  void passesNoDoubtOn() {
+    List<Communicator> further =
+        Communicator.among(List.of(gpu.newStream(), otherStream.gpu().newStream()));
+    IntArray values = stream.allocateInts(1);
+    IntArray passed = otherStream.allocateInts(1);
+    further.get(1).receive(passed, 0);
+    first.receive(values, 1);
+    second.send(otherStream.upload(new int[] {7}), 0);
+    further.get(0).send(values, 1);
+    assertEquals(7, passed.get(0));
+
+    further.get(1).receive(passed, 0);
+    first.setTimeout(Duration.ofMillis(100));
+    first.receive(values, 1);
+    assertThrowsSaying(
+        CudaException.class, () -> further.get(0).send(values, 1), "Gave up receive");
+    further.get(0).abort();
+    assertThrowsSaying(CudaException.class, passed::toArray, "receive as rank 1");
+    first.abort();
+    further.get(1).abort();
+  }
+
+  void joinsWithinAGroup() {
+    IntArray values = stream.allocateInts(1);
+    Communicator.group(this::joinAnew);
+    first.receive(values, 1);
+    second.send(otherStream.upload(new int[] {7}), 0);
+    Thread.currentThread().interrupt();
+    assertEquals(7, values.get(0));
+    assertTrue(Thread.interrupted());
+    first.synchronize();
   }
 
   void refusesMistakes() {

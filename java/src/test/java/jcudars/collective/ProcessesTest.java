@@ -86,6 +86,9 @@ class ProcessesTest {
         ranks.barrier();
         lastRankFallsSilent(ranks);
       }
+      try (Communicator ranks = join("pause", size)) {
+        lastRankStandsStill(ranks);
+      }
       lastRankNeverComes();
       try (Communicator ranks = join("death", size)) {
         lastRankDies(ranks);
@@ -192,7 +195,46 @@ class ProcessesTest {
       assertEquals(7, finished.get(0));
     }
     meet("given up", size);
+    if (rank == size - 1) {
+      assertThrowsSaying(CudaException.class, ranks::barrier, "another rank", "Gave up allReduce");
+    }
+  }
+
+  /** As in a long collection. It goes on only after the others have given up, and sent rubbish. */
+  private void lastRankStandsStill(Communicator ranks) throws Exception {
+    IntArray values = stream.upload(valuesOf(rank));
+    IntArray unanswered = stream.allocateInts(1);
+    ranks.allReduce(values, SUM);
+    // NCCL connects two ranks when one first sends to the other.
+    if (rank == 0) {
+      ranks.receive(unanswered, size - 1);
+    } else if (rank == size - 1) {
+      ranks.send(unanswered, 0);
+      Files.writeString(folder.resolve("pid"), "" + ProcessHandle.current().pid());
+    }
+    ranks.barrier();
+    if (rank == 0) {
+      meet("queued", size);
+      signalLastRank("-STOP");
+      try {
+        ranks.receive(unanswered, size - 1);
+        ranks.allReduce(values, SUM);
+        ranks.setTimeout(SHORT);
+        assertThrowsSaying(CudaException.class, ranks::synchronize, "Gave up receive");
+      } finally {
+        signalLastRank("-CONT");
+      }
+    } else {
+      ranks.allReduce(values, SUM);
+      meet("queued", size);
+      assertThrowsSaying(CudaException.class, values::toArray, "another rank", "Gave up receive");
+    }
     ranks.abort();
+  }
+
+  private void signalLastRank(String signal) throws Exception {
+    String command = "kill " + signal + " " + Files.readString(folder.resolve("pid"));
+    assertEquals(0, new ProcessBuilder("sh", "-c", command).start().waitFor());
   }
 
   private void lastRankNeverComes() throws Exception {

@@ -12,7 +12,6 @@ import static jcuda.rs.internal.calls.Nccl.ncclReduceScatter;
 import static jcuda.rs.internal.calls.Nccl.ncclSend;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +21,7 @@ import jcuda.CudaException;
 import jcuda.nccl.ncclUniqueId;
 import jcuda.rs.GpuArray;
 import jcuda.rs.GpuStream;
-import jcuda.rs.LongArray;
+import jcuda.rs.IntArray;
 import jcuda.rs.maths.Tensor;
 
 /**
@@ -41,10 +40,10 @@ import jcuda.rs.maths.Tensor;
  * Each is queued on the communicator's stream, and is ordered as a kernel is. A tensor must be
  * contiguous.
  *
- * <p>An operation is given up when NCCL reports a failure, or when the stream has been at it for
- * longer than the timeout. From then on the communicator throws a {@link CudaException}, and so
- * does each use of an array that the operation wrote, or that was computed from one. Other arrays
- * stay usable, and a new communicator can take this one's place.
+ * <p>An operation is given up when NCCL reports a failure, when the stream has been at it for
+ * longer than the timeout, or when another rank gives one up. From then on the communicator throws
+ * a {@link CudaException}, and so does each use of an array that the operation wrote, or that was
+ * computed from one. Other arrays stay usable, and a new communicator can take this one's place.
  */
 public final class Communicator implements AutoCloseable {
   /** How long the ranks wait for each other, unless they are given another time. */
@@ -63,9 +62,8 @@ public final class Communicator implements AutoCloseable {
   private final int rank;
   private final int size;
   private final Set<Communicator> open;
-  private final AtomicLong barriers = new AtomicLong();
 
-  private Communicator(GpuStream stream, ncclUniqueId id, int rank, int size, long timeoutNanos) {
+  Communicator(GpuStream stream, ncclUniqueId id, int rank, int size, long timeoutNanos) {
     this.stream = Objects.requireNonNull(stream, "stream");
     this.rank = rank;
     this.size = size;
@@ -149,18 +147,7 @@ public final class Communicator implements AutoCloseable {
     long nanos = nanosOf(timeout);
     ncclUniqueId known = new ncclUniqueId();
     known.internal = id.clone();
-    List<Communicator> ranks = new ArrayList<>();
-    try {
-      for (GpuStream stream : streams) {
-        ranks.add(new Communicator(stream, known, first + ranks.size(), size, nanos));
-      }
-      ranks.forEach(each -> each.link.awaitJoined());
-      return Collections.unmodifiableList(ranks);
-    } catch (RuntimeException | Error failure) {
-      ranks.forEach(Communicator::abort);
-      ranks.forEach(Communicator::close);
-      throw failure;
-    }
+    return Joining.join(streams, known, first, size, nanos);
   }
 
   private static long nanosOf(Duration timeout) {
@@ -261,9 +248,13 @@ public final class Communicator implements AutoCloseable {
 
   /** Gives every rank the parts of all ranks, end to end. The part may be its own slice of that. */
   public void allGather(GpuArray<?> part, GpuArray<?> whole) {
-    requireFitting("allGather", part, whole, size);
+    gather("allGather", part, whole);
+  }
+
+  void gather(String call, GpuArray<?> part, GpuArray<?> whole) {
+    requireFitting(call, part, whole, size);
     add(
-        "allGather",
+        call,
         part,
         whole,
         (in, out, comm, on) -> ncclAllGather(in, out, part.byteSize(), ncclUint8, comm, on));
@@ -335,20 +326,13 @@ public final class Communicator implements AutoCloseable {
   }
 
   /**
-   * Waits until every rank has called it. If it returns, no rank has given up an earlier operation,
-   * so call it before results are saved.
+   * Waits until every rank has called it. If it returns, no rank has given up an earlier operation.
    */
   public void barrier() {
     Group.requireNone("barrier");
-    // What an aborted rank passes on from an earlier barrier cannot give this sum.
-    long number = barriers.incrementAndGet();
-    try (LongArray sum = stream.upload(new long[] {number})) {
-      allReduce(sum, Reduction.SUM);
+    try (IntArray nothing = stream.allocateInts(1)) {
+      allReduce(nothing, Reduction.SUM);
       synchronize();
-      if (sum.get(0) != number * size) {
-        abort();
-        throw new CudaException("Another rank has given up, so recent results may be unfinished");
-      }
     }
   }
 

@@ -56,6 +56,21 @@ final class Group {
 
   /** NCCL hears of nothing until the code has returned, so code that throws leaves no trace. */
   static void collect(Runnable code) {
+    List<Operation> collected = collected(code);
+    List<Operation> outer = COLLECTING.get();
+    if (outer != null) {
+      outer.addAll(collected);
+    } else if (!collected.isEmpty()) {
+      new Group(collected).queue();
+    }
+  }
+
+  /** Does the same, and takes no notice of a group that the thread is within. */
+  static void queueNow(Runnable code) {
+    new Group(collected(code)).queue();
+  }
+
+  private static List<Operation> collected(Runnable code) {
     List<Operation> outer = COLLECTING.get();
     List<Operation> collected = new ArrayList<>();
     COLLECTING.set(collected);
@@ -64,11 +79,7 @@ final class Group {
     } finally {
       COLLECTING.set(outer);
     }
-    if (outer != null) {
-      outer.addAll(collected);
-    } else if (!collected.isEmpty()) {
-      new Group(collected).queue();
-    }
+    return collected;
   }
 
   static void requireNone(String call) {

@@ -11,6 +11,7 @@ import static jcuda.rs.internal.calls.Nccl.ncclCommInitRankConfig;
 import static jcuda.rs.internal.calls.Nccl.ncclGetErrorString;
 import static jcuda.rs.internal.calls.Nccl.ncclGetLastError;
 
+import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,12 +32,13 @@ import jcuda.rs.GpuStream;
 final class Link {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(20);
   private static final long SPIN_NANOS = MILLISECONDS.toNanos(1);
-  private static final long LONGEST_GRACE_NANOS = SECONDS.toNanos(30);
+  private static final long LONGEST_ALARM_NANOS = SECONDS.toNanos(30);
 
   /** Even a short timeout leaves NCCL this long to free what it has. */
   private static final long LEAST_TO_END_NANOS = SECONDS.toNanos(30);
 
   final ncclComm_t comm = new ncclComm_t();
+  final Alarm alarm;
   volatile long timeoutNanos;
 
   private final Gpu gpu;
@@ -50,15 +52,18 @@ final class Link {
   private final CountDownLatch ended = new CountDownLatch(1);
   private volatile CudaException failure;
   private volatile boolean isFailureKnown;
-  private volatile boolean isAborted;
   private volatile boolean isClosed;
 
-  /** Begins to join. {@link #awaitJoined} must follow. */
+  /** Until it has joined, an interrupt of this thread gives it up. */
+  private volatile Thread joiner = Thread.currentThread();
+
+  /** Begins to join. {@link #awaitJoined} and {@link #learn} must follow. */
   Link(GpuStream stream, ncclUniqueId id, int rank, int size, long timeoutNanos) {
     gpu = stream.gpu();
     name = "rank " + rank + " of " + size;
     this.timeoutNanos = timeoutNanos;
-    progress = new Progress(stream);
+    alarm = new Alarm(rank, size);
+    progress = new Progress(stream, this::alarmed);
     watcher = new Thread(this::watch, "jcuda-rs NCCL " + name);
     watcher.setDaemon(true);
     ncclConfig_t config = new ncclConfig_t();
@@ -76,17 +81,16 @@ final class Link {
     long start = System.nanoTime();
     lock();
     try {
-      awaitNccl(
-          "joining",
-          () -> {
-            if (Thread.currentThread().isInterrupted()) {
-              throw new CudaException("Joining as " + name + " was interrupted");
-            }
-            return System.nanoTime() - start > timeoutNanos;
-          });
+      awaitNccl("joining", () -> System.nanoTime() - start > timeoutNanos);
     } finally {
       unlock();
     }
+  }
+
+  /** Ends the joining, with the doors of all ranks. */
+  void learn(byte[] doors) throws IOException {
+    alarm.learn(doors);
+    joiner = null;
   }
 
   Access access() {
@@ -95,9 +99,14 @@ final class Link {
   }
 
   void begin(Access.Scope scope, String operation) {
+    Progress.Pending outcome = progress.new Pending(operation);
+    scope.mayFailLater(this, outcome);
     synchronized (this) {
+      if (failure != null || isClosed) {
+        outcome.completeExceptionally(failure != null ? failure : closedInUse());
+      }
       requireWorking();
-      scope.mayFailLater(this, progress.add(operation));
+      progress.add(outcome);
     }
     progress.count(scope);
   }
@@ -230,6 +239,13 @@ final class Link {
     } catch (RuntimeException | Error trouble) {
       note(failureOf("Watching " + name, trouble));
     }
+    alarm.close();
+    if (progress.hasFailedAny()) {
+      String heard = alarm.listen();
+      alarm.raise(
+          heard != null ? heard : failure.getMessage(),
+          Math.min(timeoutNanos / 4, LONGEST_ALARM_NANOS));
+    }
     calls.lock();
     try {
       if (failure != null) {
@@ -247,13 +263,15 @@ final class Link {
 
   private void look() {
     String operation = progress.oldest();
-    if (operation == null) {
-      return;
-    }
-    if (progress.nanosRunning() > timeoutNanos) {
+    CudaException elsewhere = alarmed();
+    Thread joining = joiner;
+    if (elsewhere != null) {
+      note(elsewhere);
+    } else if (joining != null && joining.isInterrupted()) {
+      note(new CudaException("Joining as " + name + " was interrupted"));
+    } else if (operation != null && progress.nanosRunning() > timeoutNanos) {
       note(late(operation));
-      giveOthersTime();
-    } else if (calls.tryLock()) {
+    } else if (operation != null && calls.tryLock()) {
       try {
         check(operation, status());
       } finally {
@@ -262,19 +280,18 @@ final class Link {
     }
   }
 
-  /**
-   * An aborted rank passes unfinished values on, and its neighbour may take them for the result. So
-   * the ranks that wait for the same peer should have come to their own deadlines first.
-   */
-  private void giveOthersTime() {
-    long end = System.nanoTime() + Math.min(timeoutNanos / 4, LONGEST_GRACE_NANOS);
-    while (!isAborted && end - System.nanoTime() > 0) {
-      LockSupport.parkNanos(end - System.nanoTime());
-    }
+  private CudaException alarmed() {
+    String heard = alarm.listen();
+    return heard == null
+        ? null
+        : new CudaException("Gave up as " + name + ", because another rank has: " + heard);
+  }
+
+  private CudaException closedInUse() {
+    return new CudaException("The Communicator of " + name + " was closed while in use");
   }
 
   void abort() {
-    isAborted = true;
     fail(new CudaException("The Communicator of " + name + " was aborted"));
   }
 
@@ -304,7 +321,7 @@ final class Link {
     }
     synchronized (this) {
       if (progress.oldest() != null) {
-        note(new CudaException("The Communicator of " + name + " was closed while in use"));
+        note(closedInUse());
       }
       isClosed = true;
     }
@@ -313,7 +330,8 @@ final class Link {
       note(late("closing"));
     }
     progress.close();
-    if (failure != null && !isFailureKnown) {
+    boolean isOnlyAnothers = alarm.listen() != null && !progress.hasFailedAny();
+    if (failure != null && !isFailureKnown && !isOnlyAnothers) {
       requireWorking();
     }
   }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import jcuda.CudaException;
 import jcuda.driver.CUresult;
 import jcuda.rs.Access;
@@ -22,25 +23,37 @@ import jcuda.rs.IntArray;
 final class Progress {
   private final GpuStream stream;
   private final IntArray counter;
+  private final Supplier<CudaException> alarm;
   private final Deque<Pending> pending = new ArrayDeque<>();
   private ByteBuffer reached;
   private int issued;
+  private boolean hasFailedAny;
 
-  private static final class Pending {
+  /** An operation's outcome. */
+  final class Pending extends CompletableFuture<Void> {
     final String name;
-    final int start;
-    final CompletableFuture<Void> outcome = new CompletableFuture<>();
-    boolean isRunning;
-    long runningSince;
+    private final int start = issued + 1;
+    private boolean isRunning;
+    private long runningSince;
 
-    Pending(String name, int start) {
+    Pending(String name) {
       this.name = name;
-      this.start = start;
+    }
+
+    /** Whoever has waited for the stream may be ahead of the watcher. */
+    @Override
+    public Void getNow(Void absent) {
+      if (!isDone()) {
+        oldest();
+      }
+      return super.getNow(absent);
     }
   }
 
-  Progress(GpuStream stream) {
+  /** The alarm gives the failure of another rank, or null. */
+  Progress(GpuStream stream, Supplier<CudaException> alarm) {
     this.stream = stream;
+    this.alarm = alarm;
     counter = stream.gpu().pinnedInts(1);
     counter.set(0, 0);
     access().run(scope -> reached = Addresses.view(scope.address(counter), Integer.BYTES));
@@ -51,10 +64,8 @@ final class Progress {
     return stream.access().writes(counter.asOutput());
   }
 
-  /** Notes an operation, and returns its outcome. */
-  synchronized CompletableFuture<Void> add(String name) {
-    pending.add(new Pending(name, issued + 1));
-    return pending.getLast().outcome;
+  synchronized void add(Pending operation) {
+    pending.add(operation);
   }
 
   /** Comes before an operation is queued, and again afterwards. */
@@ -67,10 +78,20 @@ final class Progress {
 
   /** Returns the name of the oldest operation that has not ended, or null. */
   synchronized String oldest() {
-    while (!pending.isEmpty() && reached.getInt(0) - pending.peek().start > 0) {
-      pending.poll().outcome.complete(null);
+    // The counter is read first, since an alarm comes before the values that it warns of.
+    int at = pending.isEmpty() ? 0 : reached.getInt(0);
+    CudaException failure = hasEnded(at) ? alarm.get() : null;
+    if (failure != null) {
+      failAll(failure);
+    }
+    while (hasEnded(at)) {
+      pending.poll().complete(null);
     }
     return pending.isEmpty() ? null : pending.peek().name;
+  }
+
+  private boolean hasEnded(int at) {
+    return !pending.isEmpty() && at - pending.peek().start > 0;
   }
 
   /** Returns for how long the stream has been seen at that operation. */
@@ -88,9 +109,19 @@ final class Progress {
 
   /** Fails each operation that has not ended. */
   synchronized void fail(CudaException reason) {
-    while (oldest() != null) {
-      pending.poll().outcome.completeExceptionally(reason);
+    oldest();
+    failAll(reason);
+  }
+
+  private void failAll(CudaException reason) {
+    hasFailedAny |= !pending.isEmpty();
+    while (!pending.isEmpty()) {
+      pending.poll().completeExceptionally(reason);
     }
+  }
+
+  synchronized boolean hasFailedAny() {
+    return hasFailedAny;
   }
 
   /** Waits until the stream is past all operations, and throws if the last has failed. */

@@ -64,6 +64,20 @@ public final class Doubts {
     }
   }
 
+  /** Waits until the work of all other sources has ended, and throws if any was given up. */
+  static void settleOthers(Doubts list, Object source) {
+    Waits.until(
+        () -> {
+          requireNoFailure(list);
+          Doubts open = list;
+          while (open != null && (open.source == source || open.outcome.isDone())) {
+            open = open.next;
+          }
+          return open == null;
+        });
+    requireNoFailure(list);
+  }
+
   private boolean hasFailed() {
     return outcome.isCompletedExceptionally();
   }

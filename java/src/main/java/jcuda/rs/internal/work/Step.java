@@ -166,6 +166,8 @@ public final class Step {
       throw new IllegalStateException(
           "A graph cannot hold work that may be given up, since nothing would watch its runs");
     }
+    // Such work sends values where their doubts cannot follow.
+    Doubts.settleOthers(doubts, source);
     doubts = Doubts.both(doubts, Doubts.of(source, outcome));
   }
 
