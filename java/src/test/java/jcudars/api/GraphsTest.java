@@ -7,6 +7,7 @@ import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
 import static jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
+import static jcuda.driver.JCudaDriver.cuStreamQuery;
 import static jcudars.harness.Statuses.assertThrowsSaying;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -202,6 +203,46 @@ class GraphsTest extends WithStreams {
             });
     graph.run(first);
     assertEquals(5, result.get(0));
+  }
+
+  @ApiTest
+  void otherCodesWorkIsAwaitedBesideACaptureThatWaits() {
+    CUstream theirs = mix.newStreamOfOtherCode();
+    Pointer six = ints(6).pointer();
+    IntArray exposed = ints(0);
+    Pointer at = exposed.pointer();
+    IntArray copy = ints(0);
+    IntArray pinned = gpu.pinnedInts(1);
+    Pointer pinnedAt = pinned.pointer();
+    IntArray result = ints(0);
+    // The first wait of all lasts until the capture counts as stalled.
+    Runnable bystander =
+        () -> {
+          gpu.synchronize();
+          mix.runAsOtherCode(theirs, 1, six, at, Mix.SLOW);
+          assertEquals(6, exposed.get(0), "Reading");
+          mix.runAsOtherCode(theirs, 1, six, at, Mix.SLOW);
+          mix.run(second, exposed, copy, 0);
+          assertEquals(6 * 31 + 6, copy.get(0), "A kernel");
+          mix.runAsOtherCode(theirs, 1, six, pinnedAt, Mix.SLOW);
+          assertEquals(6, pinned.get(0), "Pinned memory");
+          try (IntArray scratch = ints(0)) {
+            mix.runAsOtherCode(theirs, 1, six, scratch.pointer(), Mix.SLOW);
+          }
+          IntArray unrelated = ints(1);
+          gpu.trim();
+          ok(cuStreamQuery(theirs));
+          assertEquals(1, unrelated.get(0), "Closing");
+        };
+    Graph graph =
+        first.capture(
+            () -> {
+              first.fill(result, 4);
+              onAnotherThread(() -> gpu.withContext(bystander)).join();
+              mix.run(first, copy, result, 0);
+            });
+    graph.run(first);
+    assertEquals(4 * 31 + 6 * 31 + 6, result.get(0));
   }
 
   @ApiTest

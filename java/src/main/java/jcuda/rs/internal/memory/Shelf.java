@@ -76,7 +76,10 @@ final class Shelf {
     Deque<Block> blocks = new ArrayDeque<>(takeOldest(Integer.MAX_VALUE, -1));
     try {
       while (!blocks.isEmpty()) {
-        boolean isIdle = waits ? blocks.peek().history.await() : blocks.peek().history.isDone();
+        if (waits) {
+          blocks.peek().history.await();
+        }
+        boolean isIdle = waits || blocks.peek().history.isDone();
         (isIdle ? free : (Consumer<Block>) this::put).accept(blocks.pop());
       }
     } finally {

@@ -121,9 +121,13 @@ public final class History {
     return all(ticket -> ticket.timeline.hasReached(ticket.position()));
   }
 
-  /** Waits for its steps. It returns false if a capture that has stalled keeps it from knowing. */
-  public boolean await() {
-    return all(ticket -> ticket.timeline.tryAwait(ticket.position()));
+  /** Waits for its steps. */
+  public void await() {
+    all(
+        ticket -> {
+          ticket.timeline.await(ticket.position());
+          return true;
+        });
   }
 
   private boolean all(Predicate<Ticket> test) {

@@ -121,7 +121,7 @@ public abstract class Timeline {
   }
 
   /** Waits for the work up to a position that has a mark, or can be given one. */
-  public final void await(long position) {
+  public void await(long position) {
     Mark mark = hold(position);
     try {
       if (mark != null) {
@@ -131,12 +131,6 @@ public abstract class Timeline {
     } finally {
       drop(mark);
     }
-  }
-
-  /** Does the same for any position, and returns false if that cannot be given a mark. */
-  boolean tryAwait(long position) {
-    await(position);
-    return true;
   }
 
   /** Makes the queue's later work wait for the work up to the position. */
@@ -166,7 +160,7 @@ public abstract class Timeline {
     return isDone;
   }
 
-  private synchronized void complete(long position) {
+  final synchronized void complete(long position) {
     if (position > completed) {
       completed = position;
       List<Mark> past = marks.subList(0, firstFrom(position + 1));

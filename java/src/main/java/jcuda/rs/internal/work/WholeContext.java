@@ -3,10 +3,13 @@ package jcuda.rs.internal.work;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static jcuda.rs.internal.calls.Driver.cuCtxRecordEvent;
 import static jcuda.rs.internal.calls.Driver.cuCtxSynchronize;
+import static jcuda.rs.internal.calls.Driver.cuMemFreeHost;
+import static jcuda.rs.internal.calls.Driver.cuMemHostAlloc;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import jcuda.Pointer;
 import jcuda.driver.CUevent;
 
 /**
@@ -14,8 +17,8 @@ import jcuda.driver.CUevent;
  * with an address that it was given.
  *
  * <p>CUDA spoils every open capture when it is asked about the whole context. So a thread first
- * lets captures end. One that has stalled may be waiting for that very thread, which therefore goes
- * on, after the work that preceded the capture and that of every stream that we know.
+ * lets captures end. One that has stalled may be waiting for that very thread, which then frees a
+ * little memory instead: CUDA waits for all streams before it does so, and leaves captures alone.
  */
 public final class WholeContext extends Timeline {
   private static final long STALL_NANOS = MILLISECONDS.toNanos(250);
@@ -32,31 +35,42 @@ public final class WholeContext extends Timeline {
 
   /** Waits for all work so far. */
   public void await() {
-    await(settle());
+    await(advance());
+  }
+
+  @Override
+  public void await(long position) {
+    settle(position);
+    super.await(position);
   }
 
   /** Makes the queue's later work wait for all work so far. */
   void precede(WorkQueue follower) {
-    precede(settle(), follower);
-  }
-
-  @Override
-  boolean tryAwait(long position) {
-    return markBetweenCaptures(position) && super.tryAwait(position);
-  }
-
-  /** Returns the position of a mark after all work that this has not waited for itself. */
-  private long settle() {
     long position = advance();
-    if (!markBetweenCaptures(position)) {
-      context.streams.await(queue -> true);
+    settle(position);
+    precede(position, follower);
+  }
+
+  /** Sees to a mark after the position, or else waits for the work up to it. */
+  private void settle(long position) {
+    if (isKnownDone(position) || markBetweenCaptures(position)) {
+      return;
     }
-    return Math.min(position, marked());
+    // Other threads' calls of CUDA may stand still during the free, so it should find little to do.
+    context.streams.await(queue -> true);
+    // Pinned memory, since the GPU's may have run out.
+    Pointer little = new Pointer();
+    context.callRelaxed(() -> cuMemHostAlloc(little, 1, 0));
+    context.callRelaxed(() -> cuMemFreeHost(little));
+    complete(position);
   }
 
   private boolean markBetweenCaptures(long position) {
     if (mark(position)) {
       return true;
+    }
+    if (Capture.current() != null) {
+      return false;
     }
     waitingThreads.incrementAndGet();
     try {
@@ -72,9 +86,6 @@ public final class WholeContext extends Timeline {
     // Captures that overlap without end would otherwise starve those threads.
     Waits.until(() -> waitingThreads.get() == 0);
     synchronized (this) {
-      if (hasContextEvents && !context.exposed.isEmpty()) {
-        mark(advance());
-      }
       captures.add(capture);
     }
   }
