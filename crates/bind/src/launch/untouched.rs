@@ -30,11 +30,10 @@ functions! { DRIVER;
         dependencies: Opaque, count: usize, params: Opaque);
 }
 
-constants! { i32:
-    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = 11,
-}
+constants! { i32: CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = 11 }
 
-/// A shape that suits a kernel with a block size or a cluster size of its own too.
+/// A shape that suits a kernel with a block size or a cluster size of its own too. CUDA 13 takes a
+/// block of one thread to mean the kernel's own.
 fn node_of(function: Opaque, block: Option<[u32; 3]>, table: &Scratch<usize>) -> Result<Node> {
     let attribute =
         |which| output(|it| cuFuncGetAttribute(it, which, function)).map(|it| it.max(1) as u32);
@@ -42,7 +41,7 @@ fn node_of(function: Opaque, block: Option<[u32; 3]>, table: &Scratch<usize>) ->
     Ok(Node {
         function,
         grid: [cluster(0)?, cluster(1)?, cluster(2)?],
-        block: block.unwrap_or([attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?, 1, 1]),
+        block: block.unwrap_or([1; 3]),
         shared_bytes: 0,
         parameters: table.address(),
         unused: Plain::zeroed(),

@@ -1,5 +1,6 @@
 package jcudars.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static jcuda.driver.JCudaDriver.cuLaunchKernelEx;
@@ -31,8 +32,11 @@ import jcuda.driver.CUkernel;
 import jcuda.driver.CUlaunchConfig;
 import jcuda.driver.CUlibrary;
 import jcuda.driver.CUmodule;
+import jcuda.rs.Gpu;
+import jcuda.rs.Launch;
 import jcuda.runtime.JCuda;
 import jcuda.runtime.cudaKernel_t;
+import jcuda.runtime.cudaLaunchConfig_t;
 import jcuda.runtime.cudaStream_t;
 import jcuda.runtime.dim3;
 import jcudars.harness.Backend;
@@ -83,11 +87,16 @@ class SilentChecksTest {
     assertEquals(List.of(), failures);
   }
 
-  @ChildTest(on = Backend.GPU, classes = Classes.OWN)
+  @ChildTest(
+      on = Backend.GPU,
+      classes = Classes.OWN,
+      runtimes = 13,
+      jvmOptions = "-Djcuda.cache.dir=cache")
   void kernelsWithAShapeOfTheirOwnAreCountedWithNoFailingCall() {
     assumeTrue(architecture() >= 90, "Clusters need Hopper");
     List<String> failures = new CopyOnWriteArrayList<>();
     ok(cuLogsRegisterCallback((data, level, text) -> failures.add(text), null, null));
+    CUlibrary library = new CUlibrary();
     for (String shape : List.of(".reqntid 64, 1, 1", ".reqnctapercluster 3, 1, 1", ".maxntid 64")) {
       String ptx =
           ".version 8.0\n.target sm_90\n.address_size 64\n.entry run(.param .u32 a) %s {ret;}";
@@ -95,6 +104,17 @@ class SilentChecksTest {
           filled(new CUmodule(), it -> ok(cuModuleLoadData(it, ptx.formatted(shape))));
       Pointer list = Pointer.to(scalar(1), scalar(2));
       ok(cuLaunchKernel(kernelOf(module), 3, 1, 1, 64, 1, 1, 0, null, list, null));
+
+      // These two are counted before any block is known.
+      ok(cuLibraryLoadData(library, (ptx.formatted(shape) + '\0').getBytes(UTF_8), null));
+      CUkernel kernel = filled(new CUkernel(), it -> ok(cuLibraryGetKernel(it, library, "run")));
+      cudaLaunchConfig_t config = new cudaLaunchConfig_t();
+      config.gridDim = new dim3(3, 1, 1);
+      config.blockDim = new dim3(64, 1, 1);
+      ok(JCuda.cudaLaunchKernelExC(config, new cudaKernel_t(kernel), list));
+      try (Gpu gpu = Gpu.open()) {
+        gpu.load(ptx.formatted(shape), "run").run(Launch.grid(3).block(64), 1);
+      }
     }
     ok(cuCtxSynchronize());
     assertEquals(List.of(), failures);
