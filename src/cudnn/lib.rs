@@ -17,6 +17,7 @@ mod reason;
 mod scalars;
 mod sequences;
 mod tensors;
+mod transforms;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"), reason::of_last_failure);
 

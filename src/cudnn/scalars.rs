@@ -9,45 +9,26 @@ constants! { i32:
     CUDNN_DATA_INT32 = 4, CUDNN_DATA_UINT8 = 6, CUDNN_DATA_BFLOAT16 = 9, CUDNN_DATA_INT64 = 10,
 }
 
-/// Such as `alpha`. Its rule is `factor` or `factor_between`.
+/// Such as `alpha`. Its rule is `factor`, or `factor_between` in a transform.
 pub type Factor<'a> = Option<ScalarIn<'a, Untyped>>;
 /// A value for the padding of sequences. Its rule is `element` or `element_of`.
 pub type Element<'a> = Option<ScalarIn<'a, Untyped>>;
 pub type OutElement<'a> = Option<ScalarOut<'a, Untyped>>;
 
 /// cuDNN answers NULL with a status, or does without the value.
-const CHECKED_BY_CUDNN: Placement = ON_HOST.or_null_if(true);
+pub const CHECKED_BY_CUDNN: Placement = ON_HOST.or_null_if(true);
+
+pub fn has_doubles(shape: &Shape) -> bool {
+    shape.data_type == CUDNN_DATA_DOUBLE
+}
 
 fn factor_width(data: impl Described) -> Option<Width> {
-    let is_double = data.shape()?.data_type == CUDNN_DATA_DOUBLE;
-    Some(if is_double { f64::WIDTH } else { f32::WIDTH })
+    Some(if has_doubles(&data.shape()?) { f64::WIDTH } else { f32::WIDTH })
 }
 
 /// A double for a tensor of doubles, and else a float.
 pub fn factor(data: impl Described) -> Typed {
     of_width(factor_width(data), CHECKED_BY_CUDNN)
-}
-
-pub fn factor_between<D: Described>(source: D, target: D) -> Typed {
-    let shapes = source.shape().zip(target.shape());
-    of_width(shapes.and_then(|(from, to)| width_between(&from, &to)), CHECKED_BY_CUDNN)
-}
-
-/// cuDNN's manual does not say this. cuDNN 9.19 reads a double if either side has doubles, but a
-/// float where it only widens a packed tensor. With sizes of 1 it does now this and now that.
-fn width_between(from: &Shape, to: &Shape) -> Option<Width> {
-    match (from.data_type == CUDNN_DATA_DOUBLE, to.data_type == CUDNN_DATA_DOUBLE) {
-        (false, false) => return Some(f32::WIDTH),
-        (false, true) if from.strides == to.strides => {}
-        _ => return Some(f64::WIDTH),
-    }
-    let ([n, c @ (2..), h @ (2..), w @ (2..), 0, ..], [step @ (1..), ..]) =
-        (from.sizes, from.strides)
-    else {
-        return None;
-    };
-    let is_packed = i64::from(step) == i64::from(c) * i64::from(h) * i64::from(w);
-    (is_packed || n > 1).then_some(if is_packed { f32::WIDTH } else { f64::WIDTH })
 }
 
 fn element_width(data_type: i32) -> Option<Width> {

@@ -4,7 +4,7 @@ use jcuda_bind::prelude::*;
 
 use crate::arguments::{Data, Ints, OutInts};
 use crate::handles::*;
-use crate::scalars::{Factor, factor, factor_between};
+use crate::scalars::{Factor, factor};
 
 natives! {
     cudnnCreateTensorDescriptor(tensorDesc: Out<cudnnTensorDescriptor>);
@@ -43,15 +43,6 @@ natives! {
         direction: OptionalOut<i32>);
     #[ends(transformDesc)]
     cudnnDestroyTensorTransformDescriptor(transformDesc: Transform);
-    cudnnTransformTensor(handle: Context, alpha: Factor[factor_between(xDesc, yDesc)],
-        xDesc: Tensor, x: Data, beta: Factor[factor_between(xDesc, yDesc)], yDesc: Tensor, y: Data);
-    cudnnTransformTensorEx(handle: Context, transDesc: Transform,
-        alpha: Factor[factor_between(srcDesc, destDesc)], srcDesc: Tensor, srcData: Data,
-        beta: Factor[factor_between(srcDesc, destDesc)], destDesc: Tensor, destData: Data);
-    cudnnTransformFilter(handle: cudnnHandle, transDesc: cudnnTensorTransformDescriptor,
-        alpha: ScalarIn<Untyped>[factor_between(srcDesc, destDesc)], srcDesc: cudnnFilterDescriptor,
-        srcData: Device, beta: ScalarIn<Untyped>[factor_between(srcDesc, destDesc)],
-        destDesc: cudnnFilterDescriptor, destData: Device);
 
     cudnnCreateOpTensorDescriptor(opTensorDesc: Out<cudnnOpTensorDescriptor>);
     cudnnSetOpTensorDescriptor(opTensorDesc: TensorOp, opTensorOp: i32, opTensorCompType: i32,

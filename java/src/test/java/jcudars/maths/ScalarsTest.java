@@ -18,14 +18,10 @@ import static jcuda.jcudnn.JCudnn.cudnnCreate;
 import static jcuda.jcudnn.JCudnn.cudnnCreateTensorDescriptor;
 import static jcuda.jcudnn.JCudnn.cudnnSetTensor;
 import static jcuda.jcudnn.JCudnn.cudnnSetTensor4dDescriptor;
-import static jcuda.jcudnn.JCudnn.cudnnTransformTensor;
 import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_BFLOAT16;
-import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_DOUBLE;
-import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_FLOAT;
 import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_HALF;
 import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_INT8;
 import static jcuda.jcudnn.cudnnTensorFormat.CUDNN_TENSOR_NCHW;
-import static jcuda.jcudnn.cudnnTensorFormat.CUDNN_TENSOR_NHWC;
 import static jcuda.jcusparse.JCusparse.cusparseCreate;
 import static jcuda.jcusparse.JCusparse.cusparseCreateCsrilu02Info;
 import static jcuda.jcusparse.JCusparse.cusparseCreateMatDescr;
@@ -206,43 +202,25 @@ class ScalarsTest {
     assertTrue(size[0] >= 0);
   }
 
-  private static cudnnTensorDescriptor tensor(int type, int format) {
+  private static cudnnTensorDescriptor tensor(int type) {
     cudnnTensorDescriptor tensor = new cudnnTensorDescriptor();
     ok(cudnnCreateTensorDescriptor(tensor));
-    ok(cudnnSetTensor4dDescriptor(tensor, format, type, 1, 4, 2, 2));
+    ok(cudnnSetTensor4dDescriptor(tensor, CUDNN_TENSOR_NCHW, type, 1, 4, 2, 2));
     return tensor;
   }
 
   @OnGpu
   @SuppressWarnings("deprecation")
-  void cudnnReadsAFloatUnlessThereAreDoubles() {
+  void cudnnSetsANarrowTensorFromAFloat() {
     cudnnHandle dnn = filled(new cudnnHandle(), it -> ok(cudnnCreate(it)));
-    Pointer x = OnDevice.allocate(128);
     Pointer y = OnDevice.allocate(128);
     Map.of(CUDNN_DATA_HALF, 0x4200, CUDNN_DATA_BFLOAT16, 0x4040, CUDNN_DATA_INT8, 0x0303)
         .forEach(
             (type, three) -> {
-              ok(cudnnSetTensor(dnn, tensor(type, 0), y, floats(3)));
+              ok(cudnnSetTensor(dnn, tensor(type), y, floats(3)));
               assertEquals(three, down(y, 2).getShort());
             });
     Pointer half = Pointer.to(new short[] {0x4200});
-    assertRefused(() -> cudnnSetTensor(dnn, tensor(CUDNN_DATA_HALF, 0), y, half), "valuePtr");
-
-    for (int format : new int[] {CUDNN_TENSOR_NCHW, CUDNN_TENSOR_NHWC}) {
-      cudnnTensorDescriptor narrow = tensor(CUDNN_DATA_FLOAT, CUDNN_TENSOR_NCHW);
-      cudnnTensorDescriptor wide = tensor(CUDNN_DATA_DOUBLE, format);
-      ok(cudnnSetTensor(dnn, narrow, x, floats(3)));
-      boolean onlyWidens = format == CUDNN_TENSOR_NCHW;
-      Pointer right = onlyWidens ? floats(2) : doubles(2);
-      Pointer wrong = onlyWidens ? doubles(2) : floats(2);
-      assertRefused(
-          () -> cudnnTransformTensor(dnn, wrong, narrow, x, doubles(0), wide, y), "alpha");
-      ok(cudnnTransformTensor(dnn, right, narrow, x, doubles(0), wide, y));
-      assertEquals(6, down(y, 8).getDouble(), "format " + format);
-      ok(cudnnTransformTensor(dnn, doubles(2), wide, y, floats(0), narrow, x));
-      assertEquals(12, down(x, 4).getFloat(), "format " + format);
-      assertRefused(
-          () -> cudnnTransformTensor(dnn, floats(2), wide, y, floats(0), narrow, x), "alpha");
-    }
+    assertRefused(() -> cudnnSetTensor(dnn, tensor(CUDNN_DATA_HALF), y, half), "valuePtr");
   }
 }
