@@ -11,7 +11,6 @@ use jcuda_bind::debug;
 use jcuda_bind::error::Failure;
 use jcuda_bind::jvm::Jvm;
 use jcuda_bind::launch::{ALL, Records, signature_of, with_signature};
-use jcuda_bind::memory::Scratch;
 
 /// The result of a launch that must take the general way. Java has the same figure.
 const NOT_LAUNCHED: i32 = -1;
@@ -125,14 +124,13 @@ fn launch(&mut Block(address, jvm): &mut Block) -> Result {
 
 #[inline(always)]
 fn send(header: &mut Header, records: Records) -> Result {
-    let (mut near, mut far) = ([MaybeUninit::<usize>::uninit(); ON_THE_STACK], None);
+    let (mut near, mut far) = ([MaybeUninit::uninit(); ON_THE_STACK], Vec::new());
     let table = match records.count < ON_THE_STACK {
-        true => {
-            near[..=records.count].fill(MaybeUninit::new(0));
-            // SAFETY: these slots have just been written.
-            unsafe { std::slice::from_raw_parts_mut(near.as_mut_ptr().cast(), records.count + 1) }
+        true => &mut near[..],
+        false => {
+            far.reserve_exact(records.count + 1);
+            far.spare_capacity_mut()
         }
-        false => &mut **far.insert(Scratch::zeroed(records.count + 1)?),
     };
     records.fill(table);
     // SAFETY: the table ends in null, and each value is followed by room for the largest parameter.

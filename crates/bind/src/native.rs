@@ -40,7 +40,11 @@ type Body<'b, 'a, R> = &'b mut dyn FnMut(&mut Call<'a>) -> Result<R>;
 impl Native {
     /// Runs the row, and turns how it went into a result or an exception.
     #[inline(always)]
-    pub fn run<'a, R: Reply<'a>>(&'static self, jvm: Jvm<'a>, body: Body<'_, 'a, R>) -> R::Java {
+    pub fn run<'a, R: Reply<'a>>(
+        &'static self,
+        jvm: Jvm<'a>,
+        body: &mut (impl FnMut(&mut Call<'a>) -> Result<R> + ?Sized),
+    ) -> R::Java {
         static RESULT: Site = Site { call: "the native", name: "result" };
         let result = panics::contain(
             self.name,

@@ -6,6 +6,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32};
@@ -148,7 +149,7 @@ pub fn fill(parameters: &Obj<Pointer>, kernel: Kernel) -> Result<Option<FilledBl
     if !with_signature(jvm, kernel, count, |signature| records.suit(signature))? {
         return Ok(None);
     }
-    let table = block.memory.address() as *mut usize;
+    let table = block.memory.address() as *mut MaybeUninit<usize>;
     // SAFETY: the table starts the memory, and the block is this thread's and not taken.
     records.fill(unsafe { std::slice::from_raw_parts_mut(table, MOST_VALUES + 1) });
     block.is_taken.store(true, Relaxed);

@@ -1,5 +1,7 @@
 //! Parameters that Java has read, as `jcuda.LaunchValues` lays them out.
 
+use std::mem::MaybeUninit;
+
 use super::signature::Signature;
 use super::value::Given;
 use crate::jvm::ElementType;
@@ -46,14 +48,16 @@ impl<'m> Records<'m> {
 
     /// Fills the table that the driver takes. It refuses the null at the end if it needs more.
     #[inline]
-    pub fn fill(self, table: &mut [usize]) {
-        let point = |(slot, value): (&mut usize, &u64)| *slot = std::ptr::from_ref(value) as usize;
+    pub fn fill(self, table: &mut [MaybeUninit<usize>]) {
+        let point = |(slot, value): (&mut MaybeUninit<usize>, &u64)| {
+            slot.write(std::ptr::from_ref(value) as usize);
+        };
         let slots = table.iter_mut();
         match self.as_pairs() {
             Some(pairs) => slots.zip(pairs.iter().map(|[_, value]| value)).for_each(point),
             None => slots.zip(self.iter().map(|(_, value)| value)).for_each(point),
         }
-        table[self.count] = 0;
+        table[self.count].write(0);
     }
 }
 

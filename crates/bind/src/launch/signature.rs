@@ -115,7 +115,7 @@ fn place_of(handle: Opaque) -> usize {
 }
 
 /// Shows what is known of a kernel that is given this many entries.
-#[inline]
+#[inline(always)]
 pub fn with_signature<T>(
     jvm: Jvm,
     kernel @ Kernel { handle, .. }: Kernel,
