@@ -34,7 +34,7 @@ functions! { CUDNN;
     fn cudnnCreateTensorDescriptor(tensor: &mut cudnnTensorDescriptor);
     fn cudnnDestroyTensorDescriptor(tensor: cudnnTensorDescriptor);
     unsafe fn cudnnSetTensorNdDescriptor(tensor: cudnnTensorDescriptor, data_type: i32, rank: i32,
-        sizes: *const i32, strides: *const i32);
+        sizes: *mut i32, strides: *mut i32);
     fn cudnnTransformTensor(handle: cudnnHandle, alpha: Held<Opaque>, from: cudnnTensorDescriptor,
         x: Opaque, beta: Held<Opaque>, to: cudnnTensorDescriptor, y: Opaque);
 }
@@ -92,8 +92,8 @@ fn is_nhwc(tensor: &Shape) -> bool {
 
 fn with_tensor(shape: &Shape, work: impl FnOnce(cudnnTensorDescriptor) -> Result) -> Result {
     let tensor = output(cudnnCreateTensorDescriptor)?;
-    let (sizes, strides) = (shape.sizes.as_ptr(), shape.strides.as_ptr());
-    // SAFETY: a rank is at most the length of these arrays.
+    let (sizes, strides) = (shape.sizes.as_ptr().cast_mut(), shape.strides.as_ptr().cast_mut());
+    // SAFETY: a rank is at most the length of these arrays, which cuDNN only reads.
     let set = unsafe {
         cudnnSetTensorNdDescriptor(tensor, shape.data_type, shape.rank as i32, sizes, strides)
     };
