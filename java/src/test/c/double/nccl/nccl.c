@@ -18,6 +18,7 @@
 enum { SUCCESS, CUDA_FAILED, SYSTEM_ERROR, INVALID_ARGUMENT = 4, REMOTE_ERROR = 6, IN_PROGRESS };
 enum { SUM, PRODUCT, MAXIMUM, MINIMUM, MEAN };
 enum { MOST_RANKS = 8, MOST_IN_A_GROUP = 32, PATH = 192, NAP_MICROS = 500, UNFINISHED = 0x55 };
+enum { UNCONNECTABLE_COUNT = 4242 };
 
 // It starts as NCCL's does, with the address of the process that made it.
 typedef struct {
@@ -207,6 +208,12 @@ int ncclGroupStart(void) {
 int ncclGroupEnd(void) {
   int status = SUCCESS;
   if (--depth) return status;
+  // As when NCCL cannot connect one of several communicators: it aborts all, and says so later.
+  if (grouped > 1 && group[0]->unlaunched->operations[0].count == UNCONNECTABLE_COUNT) {
+    while (grouped) group[--grouped]->aborted = true;
+    usleep(200 * NAP_MICROS);
+    return SYSTEM_ERROR;
+  }
   while (grouped) {
     Comm* comm = group[--grouped];
     comm->polls = 0;

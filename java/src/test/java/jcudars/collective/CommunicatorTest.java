@@ -43,6 +43,7 @@ class CommunicatorTest {
         "endsWhenAsked",
         "spoilsItsNeighboursResults",
         "passesNoDoubtOn",
+        "losesWhatNcclAbortsByItself",
         "joinsWithinAGroup",
         "refusesMistakes",
         "alone"
@@ -182,8 +183,12 @@ class CommunicatorTest {
 
     joinAnew();
     first.abort();
-    second.receive(otherStream.allocateInts(1), 0);
-    assertThrowsSaying(CudaException.class, second::synchronize, "rank 0 has gone");
+    Executable fromAnIdleRank =
+        () -> {
+          second.receive(otherStream.allocateInts(1), 0);
+          second.synchronize();
+        };
+    assertThrowsSaying(CudaException.class, fromAnIdleRank, "rank 0 has gone");
   }
 
   void spoilsItsNeighboursResults() {
@@ -209,14 +214,30 @@ class CommunicatorTest {
     assertEquals(7, passed.get(0));
 
     further.get(1).receive(passed, 0);
-    first.setTimeout(Duration.ofMillis(100));
     first.receive(values, 1);
+    first.setTimeout(Duration.ofMillis(300));
     assertThrowsSaying(
         CudaException.class, () -> further.get(0).send(values, 1), "Gave up receive");
     further.get(0).abort();
     assertThrowsSaying(CudaException.class, passed::toArray, "receive as rank 1");
     first.abort();
     further.get(1).abort();
+  }
+
+  void losesWhatNcclAbortsByItself() {
+    IntArray earlier = stream.allocateInts(1);
+    IntArray unconnectable = stream.allocateInts(4242);
+    IntArray peers = otherStream.allocateInts(4242);
+    first.receive(earlier, 1);
+    CompletableFuture<Void> reader = CompletableFuture.runAsync(earlier::toArray);
+    Runnable both =
+        () -> {
+          first.allReduce(unconnectable, SUM);
+          second.allReduce(peers, SUM);
+        };
+    assertThrowsSaying(CudaException.class, () -> Communicator.group(both), "system");
+    assertThrowsSaying(CompletionException.class, reader::join, "work that failed");
+    assertThrowsSaying(CudaException.class, earlier::toArray, "work that failed");
   }
 
   void joinsWithinAGroup() {

@@ -141,8 +141,10 @@ final class Alarm {
         hangUp(channel);
       }
     }
-    long start = System.nanoTime();
-    while (!calls.isEmpty() && System.nanoTime() - start < Math.max(patienceNanos, ANSWER_NANOS)) {
+    // Naps are counted, since a pause of this process must not use the time up.
+    for (long naps = Math.max(patienceNanos, ANSWER_NANOS) / NAP_NANOS;
+        naps > 0 && !calls.isEmpty();
+        naps--) {
       calls.removeIf(Alarm::isDelivered);
       LockSupport.parkNanos(NAP_NANOS);
     }

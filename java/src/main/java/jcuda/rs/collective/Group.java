@@ -120,7 +120,11 @@ final class Group {
     }
     try {
       scopes.forEach((link, scope) -> link.begin(scope, name));
+      // If a call for several communicators fails, NCCL aborts their earlier operations unasked.
+      boolean isJoint = scopes.size() > 1;
+      scopes.keySet().forEach(link -> link.setOnTrial(isJoint));
       callNccl();
+      scopes.keySet().forEach(link -> link.setOnTrial(false));
       scopes.forEach(Link::finish);
     } catch (RuntimeException | Error failure) {
       // NCCL's own thread may still be about to launch, with arrays that only the scopes hold.

@@ -115,6 +115,10 @@ final class Link {
     progress.count(scope);
   }
 
+  void setOnTrial(boolean isOnTrial) {
+    progress.setOnTrial(isOnTrial);
+  }
+
   /** Keeps the communicator from ending until {@link #unlock}. */
   void lock() {
     calls.lock();
@@ -264,13 +268,14 @@ final class Link {
   private void look() {
     String operation = progress.oldest();
     CudaException elsewhere = alarmed();
+    String slow = progress.slowerThan(timeoutNanos);
     Thread joining = joiner;
     if (elsewhere != null) {
       note(elsewhere);
     } else if (joining != null && joining.isInterrupted()) {
       note(new CudaException("Joining as " + name + " was interrupted"));
-    } else if (operation != null && progress.nanosRunning() > timeoutNanos) {
-      note(late(operation));
+    } else if (slow != null) {
+      note(late(slow));
     } else if (operation != null && calls.tryLock()) {
       try {
         check(operation, status());

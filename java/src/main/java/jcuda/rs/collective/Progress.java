@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import jcuda.CudaException;
 import jcuda.driver.CUresult;
@@ -21,6 +22,8 @@ import jcuda.rs.IntArray;
  * thread's call, and that for the very operation that is stuck.
  */
 final class Progress {
+  private static final long NAP_NANOS = 100_000;
+
   private final GpuStream stream;
   private final IntArray counter;
   private final Supplier<CudaException> alarm;
@@ -28,6 +31,9 @@ final class Progress {
   private ByteBuffer reached;
   private int issued;
   private boolean hasFailedAny;
+
+  /** While NCCL may abort by itself, an operation that has ended need not have ended well. */
+  private boolean isOnTrial;
 
   /** An operation's outcome. */
   final class Pending extends CompletableFuture<Void> {
@@ -43,8 +49,8 @@ final class Progress {
     /** Whoever has waited for the stream may be ahead of the watcher. */
     @Override
     public Void getNow(Void absent) {
-      if (!isDone()) {
-        oldest();
+      while (!isDone() && awaitsVerdict(this)) {
+        LockSupport.parkNanos(NAP_NANOS);
       }
       return super.getNow(absent);
     }
@@ -91,20 +97,31 @@ final class Progress {
   }
 
   private boolean hasEnded(int at) {
-    return !pending.isEmpty() && at - pending.peek().start > 0;
+    return !isOnTrial && !pending.isEmpty() && at - pending.peek().start > 0;
   }
 
-  /** Returns for how long the stream has been seen at that operation. */
-  synchronized long nanosRunning() {
-    Pending oldest = pending.peek();
-    if (oldest == null || reached.getInt(0) != oldest.start) {
-      return 0;
+  private synchronized boolean awaitsVerdict(Pending operation) {
+    return oldest() != null && isOnTrial && reached.getInt(0) - operation.start > 0;
+  }
+
+  /** A trial that goes badly ends with {@link #fail} instead. */
+  synchronized void setOnTrial(boolean isOnTrial) {
+    oldest();
+    this.isOnTrial = isOnTrial;
+  }
+
+  /** Returns the name of the operation that the stream has been seen at for longer, or null. */
+  synchronized String slowerThan(long nanos) {
+    int at = pending.isEmpty() ? 0 : reached.getInt(0);
+    Pending running = pending.stream().filter(each -> each.start == at).findAny().orElse(null);
+    if (running == null) {
+      return null;
     }
-    if (!oldest.isRunning) {
-      oldest.isRunning = true;
-      oldest.runningSince = System.nanoTime();
+    if (!running.isRunning) {
+      running.isRunning = true;
+      running.runningSince = System.nanoTime();
     }
-    return System.nanoTime() - oldest.runningSince;
+    return System.nanoTime() - running.runningSince > nanos ? running.name : null;
   }
 
   /** Fails each operation that has not ended. */
