@@ -11,6 +11,8 @@ functions! { DRIVER;
         to: u64, from: *mut u8, size: usize, stream: Opaque);
     pub unsafe fn cuMemcpyDtoHAsync = cuMemcpyDtoHAsync_v2(
         to: *mut u8, from: u64, size: usize, stream: Opaque);
+    fn cuStreamCreate(stream: &mut Opaque, flags: u32);
+    fn cuStreamDestroy = cuStreamDestroy_v2(stream: Opaque);
     fn cuStreamGetGreenCtx(stream: Opaque, context: &mut Opaque);
     fn cuDevicePrimaryCtxRetain(context: &mut Opaque, device: i32);
     fn cuDevicePrimaryCtxRelease = cuDevicePrimaryCtxRelease_v2(device: i32);
@@ -27,7 +29,7 @@ functions! { DRIVER;
 }
 
 constants! { i32:
-    CU_MEMORYTYPE_ARRAY = 3, CU_AD_FORMAT_FLOAT = 0x20,
+    CU_MEMORYTYPE_ARRAY = 3, CU_AD_FORMAT_FLOAT = 0x20, CU_STREAM_NON_BLOCKING = 1,
     CU_STREAM_MEM_OP_WAIT_VALUE_32 = 1, CU_STREAM_MEM_OP_WRITE_VALUE_32 = 2,
     CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3, CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
@@ -44,8 +46,12 @@ pub fn is_of_green_context(stream: Opaque) -> bool {
 
 /// If the thread's context is a green one, the primary context that it is a part of.
 pub fn primary_behind_green_context(device: i32) -> Option<Opaque> {
-    // Any question about the legacy stream would spoil the captures of the blocking streams.
-    is_of_green_context(PER_THREAD_STREAM).then_some(())?;
+    // A question about the legacy stream would spoil the captures of the blocking streams, and the
+    // thread's own stream does not tell.
+    let _relaxed = crate::driver::RelaxedCapture::begin();
+    let stream = output(|stream| cuStreamCreate(stream, CU_STREAM_NON_BLOCKING as u32)).ok()?;
+    let is_green = is_of_green_context(stream);
+    cuStreamDestroy(stream).ok().filter(|()| is_green)?;
     let primary = output(|primary| cuDevicePrimaryCtxRetain(primary, device)).ok()?;
     // The green context has retained it too.
     cuDevicePrimaryCtxRelease(device).ok().map(|()| primary)

@@ -4,6 +4,7 @@
 //! behind our back. It is never unregistered, since that waits for the context's kernels.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::iter::successors;
 use std::ops::Range;
@@ -130,7 +131,12 @@ impl Context {
             return Some(within(current, entry));
         }
         let device = output(driver::cuCtxGetDevice).ok()?;
-        let owner = primary_behind_green_context(device).unwrap_or(current);
+        // A green context has no entry, and asking takes microseconds.
+        thread_local!(static LAST_GREEN: Cell<Option<(u64, Opaque)>> = const { Cell::new(None) });
+        let remembered = LAST_GREEN.get().and_then(|(id, its)| (id == own_id).then_some(its));
+        let primary = remembered.or_else(|| primary_behind_green_context(device));
+        LAST_GREEN.set(primary.map(|primary| (own_id, primary)));
+        let owner = primary.unwrap_or(current);
         let id = id(owner)?;
         let mut contexts = lock(&CONTEXTS);
         contexts.retain(|_, entry| entry.store.may_be_alive());
