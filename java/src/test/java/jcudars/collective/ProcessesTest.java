@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -54,6 +55,7 @@ class ProcessesTest {
   @CsvSource({"DOUBLE, 2", "DOUBLE, 4", "GPU, 2", "GPU, 4"})
   void ranksAgreeAndOutliveTheirPeers(Backend backend, int size, @TempDir Path shared)
       throws Exception {
+    assumeTrue(backend.isSelected(), "The backend is not selected");
     ExecutorService threads = Executors.newCachedThreadPool();
     List<Future<Outcome>> running = new ArrayList<>();
     for (int rank = 0; rank < size; rank++) {
