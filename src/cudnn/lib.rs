@@ -18,6 +18,7 @@ mod scalars;
 mod sequences;
 mod tensors;
 mod transforms;
+mod widening;
 
 jcuda_bind::library!(jcuda_bind::string_for!("jcuda/jcudnn/cudnnStatus"), reason::of_last_failure);
 

@@ -29,7 +29,7 @@ functions! { CUDNN;
         sequence_capacity: usize, lengths: *mut i32, padding: Opaque);
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Shape {
     pub data_type: i32,
     pub sizes: [i32; CUDNN_DIM_MAX],

@@ -31,7 +31,7 @@ pub fn factor(data: impl Described) -> Typed {
     of_width(factor_width(data), CHECKED_BY_CUDNN)
 }
 
-fn element_width(data_type: i32) -> Option<Width> {
+pub fn element_width(data_type: i32) -> Option<Width> {
     match data_type {
         CUDNN_DATA_INT8 | CUDNN_DATA_UINT8 => Some(u8::WIDTH),
         CUDNN_DATA_HALF | CUDNN_DATA_BFLOAT16 => Some(u16::WIDTH),

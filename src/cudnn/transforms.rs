@@ -1,8 +1,4 @@
 //! Copies from one layout or type into another.
-//!
-//! Into doubles, cuDNN reads `alpha` and `beta` in the width of whichever kernel it chooses, and its
-//! manual does not say so. The rule here is that of cuDNN 9.19, which `TransformsTest` compares with
-//! the installed library.
 #![allow(unsafe_code)]
 
 use jcuda_bind::cuda::Held;
@@ -14,11 +10,12 @@ use crate::arguments::Data;
 use crate::handles::*;
 use crate::queries::{Described, Shape, reshapes};
 use crate::scalars::{CHECKED_BY_CUDNN, Factor, has_doubles};
+use crate::widening::Widening;
 
 natives! {
     cudnnTransformTensor(handle: Context, alpha: Factor[factor_between(None, xDesc, yDesc)],
         xDesc: Tensor, x: Data, beta: Factor[factor_between(None, xDesc, yDesc)], yDesc: Tensor,
-        y: Data);
+        y: Data) => around(transform);
     cudnnTransformTensorEx(handle: Context, transDesc: Transform,
         alpha: Factor[factor_between(transDesc, srcDesc, destDesc)], srcDesc: Tensor, srcData: Data,
         beta: Factor[factor_between(transDesc, srcDesc, destDesc)], destDesc: Tensor, destData: Data)
@@ -39,32 +36,10 @@ functions! { CUDNN;
         x: Opaque, beta: Held<Opaque>, to: cudnnTensorDescriptor, y: Opaque);
 }
 
-struct Widening {
-    from: Shape,
-    to: Shape,
-}
-
 impl Widening {
-    /// Nothing unless it turns narrower values into doubles, and neither tensor has gaps.
-    fn of(transform: Transform, from: Shape, to: Shape) -> Option<Self> {
-        let widens = !has_doubles(&from) && has_doubles(&to);
-        let is_plain = || !transform.is_some_and(|it| reshapes(it, from.rank));
-        (widens && from.is_dense() && to.is_dense() && is_plain()).then_some(Self { from, to })
-    }
-
-    fn reads_doubles(&self) -> bool {
-        let turns = |one: &Shape, other: &Shape| one.is_packed([3, 2, 1, 0]) && is_nhwc(other);
-        self.from.rank == 4 && (turns(&self.from, &self.to) || turns(&self.to, &self.from))
-    }
-
-    /// At other ranks than 4, what the calls with a transform read even depends on what a descriptor
-    /// has held before. So the plain call does their work.
-    fn for_plain_call(
-        transform: Transform,
-        from: impl Described,
-        to: impl Described,
-    ) -> Option<Self> {
-        Self::of(transform, from.shape()?, to.shape()?).filter(|it| it.from.rank != 4)
+    fn between(transform: Transform, from: impl Described, to: impl Described) -> Option<Self> {
+        let (from, to) = (from.shape()?, to.shape()?);
+        Self::of(&from, &to).filter(|_| !transform.is_some_and(|it| reshapes(it, from.rank)))
     }
 
     fn run(
@@ -75,19 +50,13 @@ impl Widening {
     ) -> Result {
         with_tensor(&self.from, |from| {
             with_tensor(&self.to, |to| {
-                cudnnTransformTensor(handle, alpha.held()?, from, x.0, beta.held()?, to, y.0)
+                self.offsets().try_for_each(|[in_x, in_y]| {
+                    let (x, y) = (Opaque(x.0.0 + in_x), Opaque(y.0.0 + in_y));
+                    cudnnTransformTensor(handle, alpha.held()?, from, x, beta.held()?, to, y)
+                })
             })
         })
     }
-}
-
-/// Here the strides of dimensions with one element count too.
-fn is_nhwc(tensor: &Shape) -> bool {
-    let ([_, c, h, w, ..], [n_step, c_step, h_step, w_step, ..]) = (tensor.sizes, tensor.strides);
-    tensor.is_packed([1, 3, 2, 0])
-        && c_step == 1
-        && n_step >= h_step.max(w_step)
-        && (w_step == c || [h, w] == [1, 1])
 }
 
 fn with_tensor(shape: &Shape, work: impl FnOnce(cudnnTensorDescriptor) -> Result) -> Result {
@@ -106,13 +75,14 @@ fn factor_between<D: Described>(transform: impl Into<Transform>, source: D, targ
         return of_width(None, CHECKED_BY_CUDNN);
     };
     let (reads, writes) = (has_doubles(&from), has_doubles(&to));
-    let is_double = (reads || writes)
-        && Widening::of(transform.into(), from, to).is_none_or(|it| it.reads_doubles());
+    let widening = || Widening::between(transform.into(), source, target);
+    let is_double = reads || (writes && widening().is_none_or(|it| it.reads_doubles()));
     let rule = of_width(Some(if is_double { f64::WIDTH } else { f32::WIDTH }), CHECKED_BY_CUDNN);
     rule.converted_if(reads != writes)
 }
 
 type Any<'a> = ScalarIn<'a, Untyped>;
+type Plain<'a> = (Context, Factor<'a>, Tensor, Data, Factor<'a>, Tensor, Data);
 type OfTensors<'a> = (Context, Transform, Factor<'a>, Tensor, Data, Factor<'a>, Tensor, Data);
 type OfFilters<'a> = (
     cudnnHandle,
@@ -125,26 +95,36 @@ type OfFilters<'a> = (
     Device,
 );
 
-// Bare bytes have no type, and are meant for the call that the program has named.
+/// Bare bytes have no type, and are meant for the call that the program has named.
+fn in_four_dimensions<D: Described>(
+    handle: Context,
+    transform: Transform,
+    [alpha, beta]: [Option<&mut Any>; 2],
+    [from, to]: [Option<D>; 2],
+    [x, y]: [Data; 2],
+) -> Option<Result> {
+    let (handle, factors, data) = (handle?, [alpha?, beta?], [x?, y?]);
+    let is_typed = factors.iter().all(|factor| factor.has_type());
+    let is_given = data.iter().all(|address| address.0.0 != 0);
+    let widening = Widening::between(transform, from?, to?).filter(|it| it.is_reshaped);
+    widening.filter(|_| is_typed && is_given).map(|it| it.run(handle, factors, data))
+}
+
+fn transform<'a>(args: &mut Plain<'a>, call: Cuda<Plain<'a>>) -> Result {
+    let (handle, alpha, from, x, beta, to, y) = args;
+    in_four_dimensions(*handle, None, [alpha.as_mut(), beta.as_mut()], [*from, *to], [*x, *y])
+        .unwrap_or_else(|| call(args))
+}
 
 fn transform_tensor<'a>(args: &mut OfTensors<'a>, call: Cuda<OfTensors<'a>>) -> Result {
-    if let (Some(handle), how, Some(alpha), Some(from), Some(x), Some(beta), Some(to), Some(y)) =
-        args
-        && alpha.has_type()
-        && beta.has_type()
-        && let Some(widening) = Widening::for_plain_call(*how, *from, *to)
-    {
-        return widening.run(*handle, [alpha, beta], [*x, *y]);
-    }
-    call(args)
+    let (handle, how, alpha, from, x, beta, to, y) = args;
+    in_four_dimensions(*handle, *how, [alpha.as_mut(), beta.as_mut()], [*from, *to], [*x, *y])
+        .unwrap_or_else(|| call(args))
 }
 
 fn transform_filter<'a>(args: &mut OfFilters<'a>, call: Cuda<OfFilters<'a>>) -> Result {
     let (handle, how, alpha, from, x, beta, to, y) = args;
-    match Widening::for_plain_call(Some(*how), *from, *to) {
-        Some(widening) if alpha.has_type() && beta.has_type() => {
-            widening.run(*handle, [alpha, beta], [*x, *y])
-        }
-        _ => call(args),
-    }
+    let (factors, data) = ([Some(alpha), Some(beta)], [Some(*x), Some(*y)]);
+    in_four_dimensions(Some(*handle), Some(*how), factors, [Some(*from), Some(*to)], data)
+        .unwrap_or_else(|| call(args))
 }

@@ -155,6 +155,12 @@ impl<'a> Held<'a> {
             Target::Memory(memory) if is_converted && memory.bytes.elements().is_real => {
                 Self::converted(memory, width, at)
             }
+            // Bare bytes may be meant in either width.
+            Target::Memory(memory)
+                if is_converted && memory.bytes.elements().size == 1 && memory.remaining() >= 8 =>
+            {
+                Self::copy_of(memory, Some(f64::WIDTH), written, at)
+            }
             Target::Memory(memory) => Self::copy_of(memory, width, written, at),
         }
     }

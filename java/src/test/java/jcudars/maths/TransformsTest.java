@@ -21,7 +21,6 @@ import static jcuda.runtime.cudaMemcpyKind.cudaMemcpyDefault;
 import static jcudars.driver.Gpu.filled;
 import static jcudars.harness.Statuses.assertRefused;
 import static jcudars.harness.Statuses.ok;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.ArrayList;
@@ -40,9 +39,10 @@ import jcuda.jcudnn.cudnnTensorTransformDescriptor;
 /** Between floats and doubles, cuDNN reads a factor in a width that depends on the layouts. */
 @SuppressWarnings("deprecation")
 class TransformsTest {
-  private static final int MOST = 1 << 19;
+  private static final int MOST = 1 << 21;
 
   private final Random random = new Random(5);
+  private final List<String> wrong = new ArrayList<>();
 
   // They are set anew each time, since what they held before matters to cuDNN.
   private final cudnnTensorDescriptor narrow = new cudnnTensorDescriptor();
@@ -99,6 +99,7 @@ class TransformsTest {
           strides(sizes, order(rank, format), -1),
           (a, b) -> cudnnTransformFilter(dnn, how, a, narrowFilter, x, b, wideFilter, y));
     }
+    assertEquals(List.of(), wrong.stream().limit(40).toList(), wrong.size() + " calls are wrong");
   }
 
   @OnGpu
@@ -168,7 +169,9 @@ class TransformsTest {
         0,
         transform.applyAsInt(factor(2, random.nextBoolean()), factor(beta, random.nextBoolean())),
         name);
-    assertArrayEquals(expected, doubles(expected.length), name);
+    if (!Arrays.equals(expected, doubles(expected.length))) {
+      wrong.add(name);
+    }
   }
 
   private static int offset(int index, int[] sizes, int[] strides) {
@@ -190,7 +193,7 @@ class TransformsTest {
   }
 
   private int[] sizes(boolean isLarge) {
-    int rank = new int[] {3, 4, 4, 4, 5, 6}[random.nextInt(6)];
+    int rank = new int[] {3, 4, 4, 4, 5, 6, 7}[random.nextInt(7)];
     int[] sizes = random.ints(rank, 0, 5).map(size -> Math.max(size, 1)).toArray();
     sizes[random.nextInt(rank)] *= isLarge ? 16 : 1;
     sizes[random.nextInt(rank)] *= isLarge ? 4 : 1;
