@@ -46,7 +46,7 @@ public final class Library {
 
   /** Returns the public classes that its natives serve. The first one loads them. */
   public List<String> classes() {
-    return words(field("classes"));
+    return list("classes");
   }
 
   /** Returns the file name of JCuda's jar of its classes, or null if JCuda has none. */
@@ -78,7 +78,7 @@ public final class Library {
   /** Returns the files of NVIDIA's that it may open on this system, itself and for its needs. */
   List<String> files() {
     List<String> files = new ArrayList<>(ownFiles());
-    for (Library needed : named(words(field("needs")))) {
+    for (Library needed : named(list("needs"))) {
       files.addAll(needed.files());
     }
     return files;
@@ -103,7 +103,7 @@ public final class Library {
    * Returns the names of its own file on this system: CUDA 12's, then CUDA 13's if that differs.
    */
   List<String> ownFiles() {
-    return words(field(LibUtils.calculateOS() == LibUtils.OSType.WINDOWS ? "windows" : "linux"));
+    return list(LibUtils.calculateOS() == LibUtils.OSType.WINDOWS ? "windows" : "linux");
   }
 
   /** Returns the words of any field, or none if the entry lacks it. */
