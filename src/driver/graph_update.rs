@@ -34,6 +34,7 @@ natives! {
     cuGraphDebugDotPrint(hGraph: CUgraph, path: Path, flags: u32);
 
     #[since(12.3)]
+    #[plain_by_hand]
     cuStreamBeginCaptureToGraph(hStream: CUstream, hGraph: CUgraph,
         dependencies: Nodes[numDependencies], dependencyData: Edges[numDependencies],
         numDependencies: usize, mode: i32);

@@ -50,7 +50,9 @@ natives! {
     cuStreamSetAttribute(hStream: CUstream, attr: i32, value: TaggedIn<CUstreamAttrValue>[attr]);
     cuStreamCopyAttributes(dst: CUstream, src: CUstream);
 
+    #[plain_by_hand]
     cuStreamBeginCapture = cuStreamBeginCapture_v2(hStream: CUstream, mode: i32);
+    #[plain_by_hand]
     cuStreamEndCapture(hStream: CUstream, phGraph: OutOrZero<CUgraph>);
     cuStreamIsCapturing(hStream: CUstream, captureStatus: Out<i32>);
     cuThreadExchangeStreamCaptureMode(mode: InOut<i32>);

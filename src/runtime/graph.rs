@@ -28,11 +28,14 @@ type OutNodes<'a> = Option<OutList<'a, cudaGraphNode_t>>;
 type OutEdges<'a> = Option<OutList<'a, cudaGraphEdgeData>>;
 
 natives! {
+    #[plain_by_hand]
     cudaStreamBeginCapture(stream: cudaStream_t, mode: i32);
     #[since(12.3)]
+    #[plain_by_hand]
     cudaStreamBeginCaptureToGraph(stream: cudaStream_t, graph: cudaGraph_t,
         dependencies: Nodes[numDependencies], dependencyData: Edges[numDependencies],
         numDependencies: usize, mode: i32);
+    #[plain_by_hand]
     cudaStreamEndCapture(stream: cudaStream_t, pGraph: Out<cudaGraph_t>);
     cudaStreamIsCapturing(stream: Option<cudaStream_t>, pCaptureStatus: Out<i32>);
     /// Element 0 of each list receives a new array. All outputs but the first may be null.

@@ -12,6 +12,7 @@ import static jcudars.harness.Statuses.assertThrowsSaying;
 import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.util.List;
 import java.util.function.Consumer;
@@ -243,6 +244,42 @@ class GraphsTest extends WithStreams {
             });
     graph.run(first);
     assertEquals(4 * 31 + 6 * 31 + 6, result.get(0));
+  }
+
+  @ApiTest
+  void otherCodesCaptureSurvivesWorkThatWaitsForEverything() {
+    CUstream theirs = mix.newStreamOfOtherCode();
+    CUstream captured = mix.newStreamOfOtherCode();
+    Pointer six = ints(6).pointer();
+    IntArray exposed = ints(0);
+    Pointer at = exposed.pointer();
+    IntArray scratch = ints(0);
+    scratch.pointer();
+    IntArray copy = ints(0);
+    CUgraph graph = new CUgraph();
+    CUgraphExec runnable = new CUgraphExec();
+    Runnable bystander =
+        () -> {
+          mix.runAsOtherCode(theirs, 1, six, at, Mix.SLOW);
+          mix.run(second, exposed, copy, 0);
+          assertEquals(6, copy.get(0));
+          scratch.close();
+          gpu.synchronize();
+          assertFalse(gpu.isLost());
+        };
+    gpu.withContext(
+        () -> {
+          ok(cuStreamBeginCapture(captured, CU_STREAM_CAPTURE_MODE_GLOBAL));
+          mix.runAsOtherCode(captured, 1, six, at, 0);
+          onAnotherThread(bystander).join();
+          assertEquals(6, exposed.get(0));
+          ok(cuStreamEndCapture(captured, graph));
+          ok(cuGraphInstantiate(runnable, graph, 0));
+          ok(cuGraphLaunch(runnable, theirs));
+          assertEquals(6 * 31 + 6, exposed.get(0));
+          ok(cuGraphExecDestroy(runnable));
+          ok(cuGraphDestroy(graph));
+        });
   }
 
   @ApiTest

@@ -4,6 +4,9 @@ import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUfunction;
+import jcuda.driver.CUgraph;
+import jcuda.driver.CUgraphEdgeData;
+import jcuda.driver.CUgraphNode;
 import jcuda.driver.CUlaunchConfig;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
@@ -82,6 +85,26 @@ public final class Driver {
 
   public static int cuDevicePrimaryCtxReset(CUdevice device) {
     return ContextLife.resetting(device, () -> cuDevicePrimaryCtxResetDirectly(device));
+  }
+
+  public static int cuStreamBeginCapture(CUstream stream, int mode) {
+    return OpenCaptures.begin(stream, () -> cuStreamBeginCaptureDirectly(stream, mode));
+  }
+
+  public static int cuStreamBeginCaptureToGraph(
+      CUstream stream,
+      CUgraph graph,
+      CUgraphNode[] nodes,
+      CUgraphEdgeData[] edges,
+      long count,
+      int mode) {
+    return OpenCaptures.begin(
+        stream,
+        () -> cuStreamBeginCaptureToGraphDirectly(stream, graph, nodes, edges, count, mode));
+  }
+
+  public static int cuStreamEndCapture(CUstream stream, CUgraph graph) {
+    return OpenCaptures.ended(stream, cuStreamEndCaptureDirectly(stream, graph));
   }
 
   // The generator adds its members here.

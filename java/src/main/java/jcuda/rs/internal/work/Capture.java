@@ -7,8 +7,6 @@ import static jcuda.rs.internal.calls.Driver.cuEventDestroy;
 import static jcuda.rs.internal.calls.Driver.cuEventRecord;
 import static jcuda.rs.internal.calls.Driver.cuGraphDestroy;
 import static jcuda.rs.internal.calls.Driver.cuGraphInstantiate;
-import static jcuda.rs.internal.calls.Driver.cuStreamBeginCapture;
-import static jcuda.rs.internal.calls.Driver.cuStreamEndCapture;
 import static jcuda.rs.internal.calls.Driver.cuStreamWaitEvent;
 import static jcuda.rs.internal.work.Statuses.check;
 
@@ -23,6 +21,7 @@ import jcuda.Internals;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
+import jcuda.rs.internal.calls.OpenCaptures;
 
 /** Records every step that one thread takes, on whichever stream. Only that thread touches it. */
 public final class Capture {
@@ -94,9 +93,10 @@ public final class Capture {
     try {
       try {
         // The relaxed mode leaves other threads free to do anything meanwhile.
-        context.call(() -> cuStreamBeginCapture(origin.handle, CU_STREAM_CAPTURE_MODE_RELAXED));
+        context.call(
+            () -> OpenCaptures.beginUnlisted(origin.handle, CU_STREAM_CAPTURE_MODE_RELAXED));
         runSteps(steps, graph);
-        context.call(() -> cuStreamEndCapture(origin.handle, graph));
+        context.call(() -> OpenCaptures.endUnlisted(origin.handle, graph));
       } finally {
         context.everything.captureEnds(stall);
       }
@@ -119,7 +119,7 @@ public final class Capture {
       streams.keySet().forEach(stream -> follow(origin, stream));
     } catch (RuntimeException | Error failure) {
       try {
-        context.call(() -> cuStreamEndCapture(origin.handle, graph));
+        context.call(() -> OpenCaptures.endUnlisted(origin.handle, graph));
       } catch (CudaException spoiled) {
         failure.addSuppressed(spoiled);
       }

@@ -48,11 +48,11 @@ public abstract class Timeline {
     this.context = context;
   }
 
-  /** Runs under the lock. */
-  abstract boolean canRecord();
-
-  /** Records the event after the work so far. */
-  abstract void record(CUevent event);
+  /**
+   * Records the event after the work so far, or returns false if that cannot be now. It runs under
+   * the lock.
+   */
+  abstract boolean tryRecord(CUevent event);
 
   /** Counts work that has just been queued, and returns its position. */
   final long advance() {
@@ -77,7 +77,7 @@ public abstract class Timeline {
   }
 
   private synchronized boolean markAnew(long position) {
-    if (position > marked && canRecord()) {
+    if (position > marked) {
       addMark();
       if (marks.size() >= markLimit) {
         forgetWhatIsDone();
@@ -88,14 +88,17 @@ public abstract class Timeline {
 
   private void addMark() {
     Mark mark = new Mark(issued.get(), context.takeEvent());
+    boolean isRecorded = false;
     try {
-      record(mark.event);
-    } catch (RuntimeException failure) {
-      context.recycle(mark.event);
-      throw failure;
+      isRecorded = tryRecord(mark.event);
+    } finally {
+      if (isRecorded) {
+        marks.add(mark);
+        marked = mark.position;
+      } else {
+        context.recycle(mark.event);
+      }
     }
-    marks.add(mark);
-    marked = mark.position;
   }
 
   /** Keeps the marks, and the histories, no longer than the work that is under way. */

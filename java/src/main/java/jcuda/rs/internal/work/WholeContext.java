@@ -11,14 +11,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import jcuda.Pointer;
 import jcuda.driver.CUevent;
+import jcuda.rs.internal.calls.OpenCaptures;
 
 /**
  * All work in the context, on streams that we know or not. Only this covers what other code does
  * with an address that it was given.
  *
  * <p>CUDA spoils every open capture when it is asked about the whole context. So a thread first
- * lets captures end. One that has stalled may be waiting for that very thread, which then frees a
- * little memory instead: CUDA waits for all streams before it does so, and leaves captures alone.
+ * lets our captures end. One that has stalled, or one of other code's, may be waiting for that very
+ * thread. It then frees a little memory instead: CUDA waits for all streams before it does so, and
+ * leaves captures alone.
  */
 public final class WholeContext extends Timeline {
   private static final long STALL_NANOS = MILLISECONDS.toNanos(250);
@@ -57,7 +59,8 @@ public final class WholeContext extends Timeline {
       return;
     }
     // Other threads' calls of CUDA may stand still during the free, so it should find little to do.
-    context.streams.await(queue -> true);
+    // The default stream cannot be asked while a blocking one is captured.
+    context.streams.await(queue -> queue != context.defaultQueue);
     // Pinned memory, since the GPU's may have run out.
     Pointer little = new Pointer();
     context.callRelaxed(() -> cuMemHostAlloc(little, 1, 0));
@@ -75,8 +78,10 @@ public final class WholeContext extends Timeline {
     waitingThreads.incrementAndGet();
     try {
       Waits.until(
-          () -> mark(position) || captures.stream().anyMatch(each -> each.hasLasted(STALL_NANOS)));
-      return position <= marked();
+          () ->
+              captures.isEmpty()
+                  || captures.stream().anyMatch(each -> each.hasLasted(STALL_NANOS)));
+      return mark(position);
     } finally {
       waitingThreads.decrementAndGet();
     }
@@ -95,17 +100,20 @@ public final class WholeContext extends Timeline {
   }
 
   @Override
-  boolean canRecord() {
-    return captures.isEmpty();
-  }
-
-  @Override
-  void record(CUevent event) {
+  boolean tryRecord(CUevent event) {
+    if (!captures.isEmpty()) {
+      return false;
+    }
     if (hasContextEvents) {
-      context.call(() -> cuCtxRecordEvent(context.handle, event));
-    } else {
+      return OpenCaptures.runUnlessAny(
+          () -> context.call(() -> cuCtxRecordEvent(context.handle, event)));
+    }
+    // This wait is too long to keep captures from beginning meanwhile.
+    boolean isFree = OpenCaptures.runUnlessAny(() -> {});
+    if (isFree) {
       context.call(() -> cuCtxSynchronize());
       context.record(event, null);
     }
+    return isFree;
   }
 }

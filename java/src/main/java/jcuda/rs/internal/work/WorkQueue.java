@@ -123,12 +123,10 @@ public final class WorkQueue extends Timeline {
   }
 
   @Override
-  boolean canRecord() {
+  boolean tryRecord(CUevent event) {
+    if (!isSealed) {
+      context.record(event, handle);
+    }
     return !isSealed;
-  }
-
-  @Override
-  void record(CUevent event) {
-    context.record(event, handle);
   }
 }
