@@ -9,7 +9,7 @@ constants! { i32:
     CUDNN_DATA_INT32 = 4, CUDNN_DATA_UINT8 = 6, CUDNN_DATA_BFLOAT16 = 9, CUDNN_DATA_INT64 = 10,
 }
 
-/// Such as `alpha`. Its rule is `factor`, or `factor_between` in a transform.
+/// Such as `alpha`. Its rule is `factor`, or in a transform `factor_between`.
 pub type Factor<'a> = Option<ScalarIn<'a, Untyped>>;
 /// A value for the padding of sequences. Its rule is `element` or `element_of`.
 pub type Element<'a> = Option<ScalarIn<'a, Untyped>>;

@@ -13,17 +13,17 @@ use crate::scalars::{CHECKED_BY_CUDNN, Factor, has_doubles};
 use crate::widening::Widening;
 
 natives! {
-    cudnnTransformTensor(handle: Context, alpha: Factor[factor_between(None, xDesc, yDesc)],
-        xDesc: Tensor, x: Data, beta: Factor[factor_between(None, xDesc, yDesc)], yDesc: Tensor,
+    cudnnTransformTensor(handle: Context, alpha: Factor[factor_between(xDesc, yDesc)],
+        xDesc: Tensor, x: Data, beta: Factor[factor_between(xDesc, yDesc)], yDesc: Tensor,
         y: Data) => around(transform);
     cudnnTransformTensorEx(handle: Context, transDesc: Transform,
-        alpha: Factor[factor_between(transDesc, srcDesc, destDesc)], srcDesc: Tensor, srcData: Data,
-        beta: Factor[factor_between(transDesc, srcDesc, destDesc)], destDesc: Tensor, destData: Data)
+        alpha: Factor[factor_between(srcDesc, destDesc)], srcDesc: Tensor, srcData: Data,
+        beta: Factor[factor_between(srcDesc, destDesc)], destDesc: Tensor, destData: Data)
         => around(transform_tensor);
     cudnnTransformFilter(handle: cudnnHandle, transDesc: cudnnTensorTransformDescriptor,
-        alpha: ScalarIn<Untyped>[factor_between(transDesc, srcDesc, destDesc)],
+        alpha: ScalarIn<Untyped>[factor_between(srcDesc, destDesc)],
         srcDesc: cudnnFilterDescriptor, srcData: Device,
-        beta: ScalarIn<Untyped>[factor_between(transDesc, srcDesc, destDesc)],
+        beta: ScalarIn<Untyped>[factor_between(srcDesc, destDesc)],
         destDesc: cudnnFilterDescriptor, destData: Device) => around(transform_filter);
 }
 
@@ -37,11 +37,6 @@ functions! { CUDNN;
 }
 
 impl Widening {
-    fn between(transform: Transform, from: impl Described, to: impl Described) -> Option<Self> {
-        let (from, to) = (from.shape()?, to.shape()?);
-        Self::of(&from, &to).filter(|_| !transform.is_some_and(|it| reshapes(it, from.rank)))
-    }
-
     fn run(
         &self,
         handle: cudnnHandle,
@@ -70,15 +65,16 @@ fn with_tensor(shape: &Shape, work: impl FnOnce(cudnnTensorDescriptor) -> Result
     result.and(cudnnDestroyTensorDescriptor(tensor))
 }
 
-fn factor_between<D: Described>(transform: impl Into<Transform>, source: D, target: D) -> Typed {
-    let Some((from, to)) = source.shape().zip(target.shape()) else {
-        return of_width(None, CHECKED_BY_CUDNN);
+/// Into doubles, the width is known only with the value of `beta`.
+fn factor_between<D: Described>(source: D, target: D) -> Typed {
+    let doubles =
+        source.shape().zip(target.shape()).map(|(from, to)| (has_doubles(&from), has_doubles(&to)));
+    let width = match doubles {
+        Some((true, _)) => Some(f64::WIDTH),
+        Some((false, false)) => Some(f32::WIDTH),
+        _ => None,
     };
-    let (reads, writes) = (has_doubles(&from), has_doubles(&to));
-    let widening = || Widening::between(transform.into(), source, target);
-    let is_double = reads || (writes && widening().is_none_or(|it| it.reads_doubles()));
-    let rule = of_width(Some(if is_double { f64::WIDTH } else { f32::WIDTH }), CHECKED_BY_CUDNN);
-    rule.converted_if(reads != writes)
+    of_width(width, CHECKED_BY_CUDNN)
 }
 
 type Any<'a> = ScalarIn<'a, Untyped>;
@@ -95,36 +91,47 @@ type OfFilters<'a> = (
     Device,
 );
 
-/// Bare bytes have no type, and are meant for the call that the program has named.
-fn in_four_dimensions<D: Described>(
+/// Gives the factors of a transform into doubles their width. Returns the outcome, unless the call
+/// that the program has named is still to be made.
+fn widen<D: Described>(
     handle: Context,
     transform: Transform,
     [alpha, beta]: [Option<&mut Any>; 2],
     [from, to]: [Option<D>; 2],
     [x, y]: [Data; 2],
 ) -> Option<Result> {
-    let (handle, factors, data) = (handle?, [alpha?, beta?], [x?, y?]);
-    let is_typed = factors.iter().all(|factor| factor.has_type());
+    let (handle, alpha, beta, data) = (handle?, alpha?, beta?, [x?, y?]);
+    let to = to?.shape().filter(has_doubles)?;
+    let from = from?.shape().filter(|from| !has_doubles(from))?;
+    // cuDNN tests the bits of `beta`, so a negative zero loses its sign.
+    let (scale, blend) = (alpha.real()?, beta.real()? + 0.0);
+    let widening =
+        Widening::of(&from, &to).filter(|_| !transform.is_some_and(|it| reshapes(it, from.rank)));
+    let as_doubles = widening.as_ref().is_none_or(|it| it.reads_doubles(blend != 0.0));
+    if let Err(refusal) =
+        alpha.replace(scale, as_doubles).and_then(|()| beta.replace(blend, as_doubles))
+    {
+        return Some(Err(refusal));
+    }
     let is_given = data.iter().all(|address| address.0.0 != 0);
-    let widening = Widening::between(transform, from?, to?).filter(|it| it.is_reshaped);
-    widening.filter(|_| is_typed && is_given).map(|it| it.run(handle, factors, data))
+    widening.filter(|it| it.is_reshaped && is_given).map(|it| it.run(handle, [alpha, beta], data))
 }
 
 fn transform<'a>(args: &mut Plain<'a>, call: Cuda<Plain<'a>>) -> Result {
     let (handle, alpha, from, x, beta, to, y) = args;
-    in_four_dimensions(*handle, None, [alpha.as_mut(), beta.as_mut()], [*from, *to], [*x, *y])
+    widen(*handle, None, [alpha.as_mut(), beta.as_mut()], [*from, *to], [*x, *y])
         .unwrap_or_else(|| call(args))
 }
 
 fn transform_tensor<'a>(args: &mut OfTensors<'a>, call: Cuda<OfTensors<'a>>) -> Result {
     let (handle, how, alpha, from, x, beta, to, y) = args;
-    in_four_dimensions(*handle, *how, [alpha.as_mut(), beta.as_mut()], [*from, *to], [*x, *y])
+    widen(*handle, *how, [alpha.as_mut(), beta.as_mut()], [*from, *to], [*x, *y])
         .unwrap_or_else(|| call(args))
 }
 
 fn transform_filter<'a>(args: &mut OfFilters<'a>, call: Cuda<OfFilters<'a>>) -> Result {
     let (handle, how, alpha, from, x, beta, to, y) = args;
     let (factors, data) = ([Some(alpha), Some(beta)], [Some(*x), Some(*y)]);
-    in_four_dimensions(Some(*handle), Some(*how), factors, [Some(*from), Some(*to)], data)
+    widen(Some(*handle), Some(*how), factors, [Some(*from), Some(*to)], data)
         .unwrap_or_else(|| call(args))
 }

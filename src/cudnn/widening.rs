@@ -2,12 +2,15 @@
 //!
 //! cuDNN then reads `alpha` and `beta` in the width of whichever kernel it chooses, and its manual
 //! does not say so. In four dimensions cuDNN 9.19 keeps the rule here, which `TransformsTest`
-//! compares with the installed library. In others, like calls differ, so we make them in four.
+//! compares with the installed library. In others it keeps none, so we make the call in four.
 
 use crate::queries::Shape;
-use crate::scalars::{element_width, has_doubles};
+use crate::scalars::element_width;
 
 const RANK: usize = 4;
+// The innermost dimension first.
+const NCHW: [usize; RANK] = [3, 2, 1, 0];
+const NHWC: [usize; RANK] = [1, 3, 2, 0];
 
 #[derive(Clone, Copy)]
 struct Axis {
@@ -27,12 +30,7 @@ pub struct Widening {
 
 impl Widening {
     pub fn of(from: &Shape, to: &Shape) -> Option<Self> {
-        let widens = !has_doubles(from) && has_doubles(to);
-        if !(widens
-            && from.sizes[..from.rank] == to.sizes[..to.rank]
-            && from.is_dense()
-            && to.is_dense())
-        {
+        if from.sizes[..from.rank] != to.sizes[..to.rank] || !from.is_dense() || !to.is_dense() {
             return None;
         }
         let element_bytes = element_width(from.data_type)?.bytes;
@@ -56,10 +54,17 @@ impl Widening {
         Some(Self { from, to, is_reshaped, across_pieces, element_bytes })
     }
 
-    pub fn reads_doubles(&self) -> bool {
+    /// `blends` says whether `beta` is other than zero.
+    pub fn reads_doubles(&self, blends: bool) -> bool {
         let Self { from, to, .. } = self;
-        let turns = |one: &Shape, other: &Shape| one.is_packed([3, 2, 1, 0]) && is_nhwc(other);
-        !from.is_dense() || !to.is_dense() || turns(from, to) || turns(to, from)
+        let turns = |one: &Shape, other: &Shape| one.is_packed(NCHW) && is_nhwc(other);
+        let keeps_layout = from.strides[..RANK] == to.strides[..RANK]
+            && (from.is_packed(NCHW) || from.is_packed(NHWC));
+        !from.is_dense()
+            || !to.is_dense()
+            || turns(from, to)
+            || turns(to, from)
+            || (blends && !keeps_layout)
     }
 
     /// Where each piece starts in the source and in the target, in bytes.
@@ -94,7 +99,7 @@ fn fewest_axes(from: &Shape, to: &Shape) -> Vec<Axis> {
 /// Here the strides of dimensions with one element count too.
 fn is_nhwc(tensor: &Shape) -> bool {
     let ([_, c, h, w, ..], [n_step, c_step, h_step, w_step, ..]) = (tensor.sizes, tensor.strides);
-    tensor.is_packed([1, 3, 2, 0])
+    tensor.is_packed(NHWC)
         && c_step == 1
         && n_step >= h_step.max(w_step)
         && (w_step == c || [h, w] == [1, 1])

@@ -82,18 +82,7 @@ pub enum Untyped {}
 
 /// The rule of an `Untyped` scalar.
 #[derive(Clone, Copy)]
-pub struct Typed {
-    width: Option<Width>,
-    placement: Placement,
-    is_converted: bool,
-}
-
-impl Typed {
-    /// Where no program can know the width, floats and doubles stand for each other if they are equal.
-    pub fn converted_if(self, is_converted: bool) -> Self {
-        Self { is_converted, ..self }
-    }
-}
+pub struct Typed(Option<Width>, Placement);
 
 /// A scalar of a `cudaDataType`.
 pub fn of_type(data_type: i32, placement: impl Into<Placement>) -> Typed {
@@ -102,7 +91,7 @@ pub fn of_type(data_type: i32, placement: impl Into<Placement>) -> Typed {
 
 /// Without a width the library is left to refuse the type, and can touch only our copy.
 pub fn of_width(width: Option<Width>, placement: impl Into<Placement>) -> Typed {
-    Typed { width, placement: placement.into(), is_converted: false }
+    Typed(width, placement.into())
 }
 
 /// What the row must say of a scalar of this type.
@@ -115,7 +104,7 @@ impl<T: Number> Kind for T {
     type Rule = Placement;
     #[inline]
     fn typed(placement: Placement) -> Typed {
-        of_width(Some(T::WIDTH), placement)
+        Typed(Some(T::WIDTH), placement)
     }
 }
 
@@ -139,7 +128,7 @@ enum Held<'a> {
 
 impl<'a> Held<'a> {
     fn new(at: Param<'a>, pointer: &Obj<'a, Pointer>, rule: Typed, written: bool) -> Result<Self> {
-        let Typed { width, placement, is_converted } = rule;
+        let Typed(width, placement) = rule;
         match Target::of(pointer, at, written)? {
             Target::Table(..) => Err(at.refuse("must point to a value, not to other Pointers")),
             Target::Address(address) if placement.is_device() => Ok(Self::Address(address)),
@@ -152,36 +141,8 @@ impl<'a> Held<'a> {
             Target::Memory(memory) if placement.is_device() && !at.only_measures() => {
                 Self::for_the_gpu(memory, width, written, at)
             }
-            Target::Memory(memory) if is_converted && memory.bytes.elements().is_real => {
-                Self::converted(memory, width, at)
-            }
-            // Bare bytes may be meant in either width.
-            Target::Memory(memory)
-                if is_converted && memory.bytes.elements().size == 1 && memory.remaining() >= 8 =>
-            {
-                Self::copy_of(memory, Some(f64::WIDTH), written, at)
-            }
             Target::Memory(memory) => Self::copy_of(memory, width, written, at),
         }
-    }
-
-    #[cold]
-    fn converted(memory: Memory<'a>, width: Option<Width>, at: Param) -> Result<Self> {
-        let (mut cell, has) = (Cell([0; _]), usize::from(memory.bytes.elements().size));
-        let mut given = [0; 8];
-        Span::from(has).require_within(memory.remaining(), at)?;
-        memory.bytes.read(at.jvm, memory.offset, &mut given[..has])?;
-        let bits = u64::from_le_bytes(given);
-        let value =
-            if has == 4 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
-        if width == Some(f64::WIDTH) {
-            cell.0[..8].copy_from_slice(&value.to_le_bytes());
-        } else if f64::from(value as f32) == value || value.is_nan() {
-            cell.0[..4].copy_from_slice(&(value as f32).to_le_bytes());
-        } else {
-            return Err(at.refuse(format_args!("is read as a float, and no float is {value}")));
-        }
-        Ok(Self::Copy(cell, 8, memory))
     }
 
     #[cold]
@@ -275,7 +236,7 @@ impl<'a, T: Kind, const WRITTEN: bool> ObjectArg<'a> for Scalar<'a, T, WRITTEN> 
     });
 
     fn take(at: Param<'a>, pointer: Obj<'a, Pointer>, rule: T::Rule) -> Result<Self> {
-        let rule @ Typed { width, .. } = T::typed(rule);
+        let rule @ Typed(width, _) = T::typed(rule);
         Ok(Self { held: Held::new(at, &pointer, rule, WRITTEN)?, width, at, kind: PhantomData })
     }
     #[inline]
@@ -300,10 +261,33 @@ impl<'a, T: Kind, const WRITTEN: bool> ObjectArg<'a> for Scalar<'a, T, WRITTEN> 
     }
 }
 
-impl<T> ScalarIn<'_, T> {
-    /// Whether it came in an array of numbers, and not as bare bytes.
-    pub fn has_type(&self) -> bool {
-        matches!(&self.held, Held::Copy(_, _, memory) if memory.bytes.elements().size > 1)
+/// For a call whose width follows from the values. Its rule has no width.
+impl ScalarIn<'_, Untyped> {
+    /// The value of a float, a double, or a zero of any type. Other bytes do not say what they mean.
+    pub fn real(&self) -> Option<f64> {
+        let Held::Copy(Cell(cell), bytes @ 1.., memory) = &self.held else { return None };
+        let elements = memory.bytes.elements();
+        let first = if elements.is_real { elements.size.into() } else { size_of::<f64>() };
+        match (elements.is_real, &cell[..first.min(*bytes)]) {
+            (true, &[a, b, c, d]) => Some(f32::from_ne_bytes([a, b, c, d]).into()),
+            (true, double) => double.try_into().ok().map(f64::from_ne_bytes),
+            (false, other) => other.iter().all(|&byte| byte == 0).then_some(0.0),
+        }
+    }
+
+    /// Has the library find this value, as a double or as a float. It is never rounded.
+    pub fn replace(&mut self, value: f64, as_double: bool) -> Result {
+        if !as_double && f64::from(value as f32) != value && !value.is_nan() {
+            return Err(self
+                .at
+                .refuse(format_args!("is read as a float, and no float is {value}")));
+        }
+        if let Held::Copy(Cell(cell), bytes, _) = &mut self.held {
+            let bits = if as_double { value.to_bits() } else { (value as f32).to_bits().into() };
+            *bytes = size_of::<u64>();
+            cell[..*bytes].copy_from_slice(&bits.to_le_bytes());
+        }
+        Ok(())
     }
 }
 

@@ -36,7 +36,7 @@ import jcuda.jcudnn.cudnnHandle;
 import jcuda.jcudnn.cudnnTensorDescriptor;
 import jcuda.jcudnn.cudnnTensorTransformDescriptor;
 
-/** Between floats and doubles, cuDNN reads a factor in a width that depends on the layouts. */
+/** Into doubles, the width in which cuDNN reads a factor depends on the layouts and on beta. */
 @SuppressWarnings("deprecation")
 class TransformsTest {
   private static final int MOST = 1 << 21;
@@ -145,31 +145,37 @@ class TransformsTest {
     ok(cudnnTransformTensor(dnn, tenth, narrow, x, zero, wide, y));
     assertEquals(0.1, doubles(1)[0]);
 
-    for (boolean asFloats : new boolean[] {true, false}) {
-      ok(cudnnTransformTensor(dnn, factor(20, asFloats), wide, y, zero, narrow, x));
-      float[] back = {0};
-      ok(cudaMemcpy(Pointer.to(back), x, 4, cudaMemcpyDefault));
-      assertEquals(2, back[0]);
-    }
+    ok(cudnnTransformTensor(dnn, factor(20, false), wide, y, zero, narrow, x));
+    float[] back = {0};
+    ok(cudaMemcpy(Pointer.to(back), x, 4, cudaMemcpyDefault));
+    assertEquals(2, back[0]);
+    assertRefused(
+        () -> cudnnTransformTensor(dnn, factor(20, true), wide, y, zero, narrow, x), "alpha");
   }
 
-  /** The call must leave twice the source plus half of what was there, and nothing in the gaps. */
+  /**
+   * The call must leave a multiple of the source plus a share of what was there, and nothing in the
+   * gaps.
+   */
   private void assertWidens(
       String call, int[] sizes, int[] from, int[] to, ToIntBiFunction<Pointer, Pointer> transform) {
     int count = Arrays.stream(sizes).reduce(1, Math::multiplyExact);
     double[] expected = new double[offset(count - 1, sizes, to) + 1];
     Arrays.fill(expected, 6);
     ok(cudaMemcpy(y, Pointer.to(expected), 8L * expected.length, cudaMemcpyDefault));
-    double beta = random.nextInt(2) / 2.0;
+    double alpha = new double[] {1, 1, 2, -0.25, 0}[random.nextInt(5)];
+    double beta = new double[] {0, -0.0, 0.5, 1}[random.nextInt(4)];
     for (int i = 0; i < count; i++) {
-      expected[offset(i, sizes, to)] = 2 * (offset(i, sizes, from) + 1) + 6 * beta;
+      expected[offset(i, sizes, to)] = alpha * (offset(i, sizes, from) + 1) + 6 * beta;
     }
-    String name = call + Arrays.deepToString(new int[][] {sizes, from, to}) + beta;
+    String name = call + Arrays.deepToString(new int[][] {sizes, from, to}) + alpha + " " + beta;
     assertEquals(
         0,
-        transform.applyAsInt(factor(2, random.nextBoolean()), factor(beta, random.nextBoolean())),
+        transform.applyAsInt(
+            factor(alpha, random.nextBoolean()), factor(beta, random.nextBoolean())),
         name);
-    if (!Arrays.equals(expected, doubles(expected.length))) {
+    double[] actual = doubles(expected.length);
+    if (IntStream.range(0, expected.length).anyMatch(i -> expected[i] != actual[i])) {
       wrong.add(name);
     }
   }
