@@ -13,7 +13,7 @@ MATHS = {each.key: each for each in catalogue.MATHS}
 # The libraries of CUDA 11 whose files have the names of CUDA 12's.
 NAMED_AS_IN_12 = ("curand", "cusolver", "cusolvermg", "cudnn")
 # Those that have a working model, for use with the test driver.
-MODELLED = ("cublaslt", "nvml")
+MODELLED = ("cublaslt", "cufft", "nvml")
 # A part of cuDNN that it can do without.
 ENGINES = "cudnn_engines_runtime_compiled"
 NVRTC_TARGETS = {

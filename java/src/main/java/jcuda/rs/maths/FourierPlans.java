@@ -43,6 +43,7 @@ final class FourierPlans implements AutoCloseable {
         check(
             cufftMakePlanMany64(
                 handle, sizes.length, sizes, null, 1, 0, null, 1, 0, kind, batch, workspaceBytes));
+        Libraries.awaitSetUp();
       } catch (RuntimeException failure) {
         cufftDestroy(handle);
         throw failure;

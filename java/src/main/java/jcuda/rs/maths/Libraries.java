@@ -5,8 +5,11 @@ import java.util.function.IntFunction;
 import jcuda.CudaException;
 import jcuda.Pointer;
 import jcuda.cudaDataType;
+import jcuda.driver.CUresult;
+import jcuda.driver.CUstream;
 import jcuda.rs.GpuArray;
 import jcuda.rs.Type;
+import jcuda.rs.internal.calls.Driver;
 
 /** What the calls of cuBLASLt, cuFFT and cuSOLVER have in common. */
 final class Libraries {
@@ -35,6 +38,14 @@ final class Libraries {
     if (status != 0) {
       throw new CudaException(status, library + " has failed with " + names.apply(status));
     }
+  }
+
+  /**
+   * Follows the making of a plan or a handle. A library may leave its set-up queued on the default
+   * stream, which ours do not wait for. cuFFT's kernels then faulted on a busy GPU.
+   */
+  static void awaitSetUp() {
+    check(Driver.cuStreamSynchronize(new CUstream()), "The driver", CUresult::stringFor);
   }
 
   /** Gives a call scratch memory on the GPU, or a null pointer if it needs none. */

@@ -33,6 +33,7 @@ final class SolverHandles implements AutoCloseable {
     Handle() {
       Solver.check(cusolverDnCreate(dense));
       Solver.check(cusolverDnCreateParams(options));
+      Libraries.awaitSetUp();
     }
 
     void destroy() {
