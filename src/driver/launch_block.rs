@@ -11,6 +11,7 @@ use jcuda_bind::debug;
 use jcuda_bind::error::Failure;
 use jcuda_bind::jvm::Jvm;
 use jcuda_bind::launch::{ALL, Records, signature_of, with_signature};
+use jcuda_bind::memory::Scratch;
 
 /// The result of a launch that must take the general way. Java has the same figure.
 const NOT_LAUNCHED: i32 = -1;
@@ -124,12 +125,13 @@ fn launch(&mut Block(address, jvm): &mut Block) -> Result {
 
 #[inline(always)]
 fn send(header: &mut Header, records: Records) -> Result {
-    let (mut near, mut far) = ([MaybeUninit::uninit(); ON_THE_STACK], Vec::new());
+    let (mut near, mut far) = ([MaybeUninit::uninit(); ON_THE_STACK], None);
     let table = match records.count < ON_THE_STACK {
         true => &mut near[..],
         false => {
-            far.reserve_exact(records.count + 1);
-            far.spare_capacity_mut()
+            let slots = far.insert(Scratch::<usize>::zeroed(records.count + 1)?);
+            // SAFETY: the layout is the same, and only addresses are written to it.
+            unsafe { std::slice::from_raw_parts_mut(slots.start().cast(), slots.len()) }
         }
     };
     records.fill(table);
