@@ -1,5 +1,6 @@
 package jcudars.api;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_GLOBAL;
 import static jcuda.driver.JCudaDriver.cuGraphDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
@@ -13,8 +14,11 @@ import static jcudars.harness.Statuses.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import jcuda.Pointer;
@@ -27,6 +31,10 @@ import jcuda.rs.IntArray;
 import jcuda.rs.Kernel;
 import jcuda.rs.Launch;
 import jcudars.callback.Waiting;
+import jcudars.doubles.TestDriver;
+import jcudars.harness.Backend;
+import jcudars.harness.ChildTest;
+import jcudars.harness.Classes;
 
 class GraphsTest extends WithStreams {
   @ApiTest
@@ -244,6 +252,29 @@ class GraphsTest extends WithStreams {
             });
     graph.run(first);
     assertEquals(4 * 31 + 6 * 31 + 6, result.get(0));
+  }
+
+  /** A free stops other threads' launches, which the default stream's work may be waiting for. */
+  @ChildTest(
+      on = Backend.DOUBLE,
+      classes = Classes.OWN,
+      allJdks = false,
+      jvmOptions = "-Djcuda.cache.dir=cache")
+  void besideACaptureTheDefaultStreamIsAwaitedBeforeAnythingIsFreed() {
+    CompletableFuture<Void> gate = block(gpu.stream());
+    first.capture(
+        () -> {
+          long allocations = TestDriver.calls("cuMemHostAlloc");
+          CompletableFuture<?> waiter = onAnotherThread(gpu::synchronize);
+          try {
+            assertThrows(TimeoutException.class, () -> waiter.get(600, MILLISECONDS));
+            assertEquals(allocations, TestDriver.calls("cuMemHostAlloc"));
+          } finally {
+            gate.complete(null);
+          }
+          waiter.join();
+          assertEquals(allocations + 1, TestDriver.calls("cuMemHostAlloc"));
+        });
   }
 
   @ApiTest

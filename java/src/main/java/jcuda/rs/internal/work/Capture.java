@@ -23,7 +23,7 @@ import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
 import jcuda.rs.internal.calls.OpenCaptures;
 
-/** Records every step that one thread takes, on whichever stream. Only that thread touches it. */
+/** Records every step that one thread takes, on whichever stream. Only that thread changes it. */
 public final class Capture {
   private static final ThreadLocal<Capture> CURRENT = new ThreadLocal<>();
 
@@ -32,6 +32,7 @@ public final class Capture {
 
   final Context context;
   final Stall stall = new Stall();
+  volatile boolean hasBorrowedStream;
   private final WorkQueue origin;
 
   /** Those that CUDA is capturing, with their holds. */
@@ -89,7 +90,7 @@ public final class Capture {
 
   private void instantiate(CUgraphExec executable, Runnable steps) {
     CUgraph graph = new CUgraph();
-    context.everything.captureBegins(stall);
+    context.everything.captureBegins(this);
     try {
       try {
         // The relaxed mode leaves other threads free to do anything meanwhile.
@@ -98,7 +99,7 @@ public final class Capture {
         runSteps(steps, graph);
         context.call(() -> OpenCaptures.endUnlisted(origin.handle, graph));
       } finally {
-        context.everything.captureEnds(stall);
+        context.everything.captureEnds(this);
       }
       context.callRelaxed(() -> cuGraphInstantiate(executable, graph, 0));
     } finally {
@@ -147,6 +148,7 @@ public final class Capture {
     Turn.awaitStream(queue, () -> tryToClaim(queue));
     stream.holdAgain();
     streams.put(queue, stream);
+    hasBorrowedStream |= queue.isBorrowed;
     Waits.until(() -> queue.openSteps.get() == 0);
     queue.seal();
   }

@@ -28,7 +28,7 @@ public final class WholeContext extends Timeline {
 
   private final boolean hasContextEvents;
   private final AtomicInteger waitingThreads = new AtomicInteger();
-  private final Set<Stall> captures = ConcurrentHashMap.newKeySet();
+  private final Set<Capture> captures = ConcurrentHashMap.newKeySet();
 
   WholeContext(Context context) {
     super(context, false);
@@ -59,13 +59,21 @@ public final class WholeContext extends Timeline {
       return;
     }
     // Other threads' calls of CUDA may stand still during the free, so it should find little to do.
-    // The default stream cannot be asked while a blocking one is captured.
+    context.defaultQueue.await(markDefaultStream());
     context.streams.await(queue -> queue != context.defaultQueue);
     // Pinned memory, since the GPU's may have run out.
     Pointer little = new Pointer();
     context.callRelaxed(() -> cuMemHostAlloc(little, 1, 0));
     context.callRelaxed(() -> cuMemFreeHost(little));
     complete(position);
+  }
+
+  /** A new mark there would spoil the capture of a blocking stream, which only other code makes. */
+  private synchronized long markDefaultStream() {
+    if (captures.stream().noneMatch(each -> each.hasBorrowedStream)) {
+      OpenCaptures.runUnlessAny(context.defaultQueue::position);
+    }
+    return context.defaultQueue.marked();
   }
 
   private boolean markBetweenCaptures(long position) {
@@ -80,14 +88,14 @@ public final class WholeContext extends Timeline {
       Waits.until(
           () ->
               captures.isEmpty()
-                  || captures.stream().anyMatch(each -> each.hasLasted(STALL_NANOS)));
+                  || captures.stream().anyMatch(each -> each.stall.hasLasted(STALL_NANOS)));
       return mark(position);
     } finally {
       waitingThreads.decrementAndGet();
     }
   }
 
-  void captureBegins(Stall capture) {
+  void captureBegins(Capture capture) {
     // Captures that overlap without end would otherwise starve those threads.
     Waits.until(() -> waitingThreads.get() == 0);
     synchronized (this) {
@@ -95,7 +103,7 @@ public final class WholeContext extends Timeline {
     }
   }
 
-  void captureEnds(Stall capture) {
+  void captureEnds(Capture capture) {
     captures.remove(capture);
   }
 
